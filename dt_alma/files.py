@@ -1,0 +1,144 @@
+"""Reading users' files, and writing results so that a half-written one never passes for whole."""
+
+import json
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from dt_alma import __version__
+from dt_alma.errors import DtAlmaError
+
+FORMAT_VERSION = 1
+MANIFEST = "dt_alma.json"
+_PARTIAL_MARK = ".dt_alma_partial"
+
+
+def read_text(path: Path) -> str:
+    try:
+        return path.read_text(encoding="utf-8-sig")
+    except OSError as fault:
+        raise DtAlmaError(f"{path}: {fault.strerror}") from None
+    except UnicodeDecodeError as fault:
+        line = fault.object.count(b"\n", 0, fault.start) + 1
+        raise DtAlmaError(f"{path}:{line}: the file is not UTF-8 text; save it as UTF-8") from None
+
+
+def read_yaml(path: Path) -> dict[Any, Any]:
+    """A YAML mapping. A key given twice is refused, since one of its values would be lost."""
+    import yaml  # Loaded late: most commands that must start at once read no YAML.
+
+    class Loader(yaml.SafeLoader):
+        def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
+            seen = set()
+            for key, _ in node.value:
+                if (name := str(key.value)) in seen:
+                    raise yaml.MarkedYAMLError(
+                        problem=f"`{name}` is given twice", problem_mark=key.start_mark
+                    )
+                seen.add(name)
+            return super().construct_mapping(node, deep)
+
+    try:
+        values = yaml.load(read_text(path), Loader)
+    except yaml.MarkedYAMLError as fault:
+        mark = fault.problem_mark
+        place = f":{mark.line + 1}:{mark.column + 1}" if mark else ""
+        raise DtAlmaError(f"{path}{place}: {fault.problem}") from None
+    except (yaml.YAMLError, ValueError, RecursionError) as fault:
+        raise DtAlmaError(f"{path}: not readable as YAML: {fault}") from None
+    if not isinstance(values, dict | None):
+        raise DtAlmaError(f"{path}: expected lines of the form `name: value`")
+    return values or {}
+
+
+def write_manifest(folder: Path, kind: str, **contents: Any) -> None:
+    """Record what `folder` is. It is written last, so it also marks the folder as whole."""
+    manifest = {"kind": kind, "format_version": FORMAT_VERSION, "written_by": __version__, **contents}
+    (folder / MANIFEST).write_text(
+        json.dumps(manifest, indent=1, ensure_ascii=False) + "\n", encoding="utf-8"
+    )
+
+
+class Manifest(dict[str, Any]):
+    """A saved folder's record. A missing entry is the folder's fault, not a bug, and is reported so."""
+
+    path: Path
+
+    def __missing__(self, key: str) -> Any:
+        raise DtAlmaError(f"{self.path}: the entry `{key}` is missing, so the folder is damaged")
+
+
+def read_manifest(folder: Path, *kinds: str) -> Manifest:
+    """The record of a folder that must be of one of `kinds`."""
+    path, wanted = folder / MANIFEST, " or ".join(kinds)
+    if not folder.is_dir():
+        raise DtAlmaError(f"{folder}: no such folder; expected a {wanted}")
+    if not path.is_file():
+        raise DtAlmaError(f"{folder}: not a finished dt-alma {wanted}: it has no {MANIFEST}")
+    try:
+        manifest = Manifest(json.loads(read_text(path)))
+    except (ValueError, TypeError) as fault:
+        raise DtAlmaError(f"{path}: damaged: {fault}") from None
+    manifest.path = path
+    if manifest["format_version"] != FORMAT_VERSION:
+        raise DtAlmaError(
+            f"{folder}: saved in format version {manifest['format_version']}, but dt-alma {__version__} "
+            f"reads version {FORMAT_VERSION}; upgrade dt-alma"
+        )
+    if manifest["kind"] not in kinds:
+        raise DtAlmaError(f"{folder}: this is a {manifest['kind']}, not a {wanted}")
+    return manifest
+
+
+def partial_folder(out: Path) -> Path:
+    """Where work for `out` is kept until it is whole."""
+    out = out.resolve()
+    return out.with_name(out.name + ".partial")
+
+
+def require_free(out: Path, overwrite: bool) -> None:
+    """Earlier work is replaced only on request, and a folder that is not ours never is."""
+    if not out.exists() or (out.is_dir() and not any(out.iterdir())):
+        return
+    if not (out / MANIFEST).is_file():
+        raise DtAlmaError(f"{out}: already exists and is not a dt-alma result; choose another --out")
+    if not overwrite:
+        raise DtAlmaError(f"{out}: already holds a result; choose another --out, or pass --overwrite")
+
+
+def begin_folder(out: Path, *, overwrite: bool, resume: bool = False) -> Path:
+    """Make the folder to work in. With `resume`, what an interrupted run left there is kept."""
+    require_free(out, overwrite)
+    partial = partial_folder(out)
+    if partial.exists() and any(partial.iterdir()) and not (partial / _PARTIAL_MARK).exists():
+        raise DtAlmaError(f"{partial}: this folder is in the way; move it, or choose another --out")
+    if partial.exists() and not resume:
+        shutil.rmtree(partial)
+    partial.mkdir(parents=True, exist_ok=True)
+    (partial / _PARTIAL_MARK).touch()
+    return partial
+
+
+def finish_folder(out: Path) -> None:
+    """Move finished work into place. An earlier result goes only once the new one is there."""
+    out, partial = out.resolve(), partial_folder(out)
+    earlier = partial / ".replaced"
+    if out.exists():
+        out.rename(earlier)
+    partial.rename(out)
+    shutil.rmtree(out / earlier.name, ignore_errors=True)
+    (out / _PARTIAL_MARK).unlink()
+
+
+@contextmanager
+def new_folder(out: Path, *, overwrite: bool) -> Iterator[Path]:
+    """Yields a folder that becomes `out` if the block succeeds, and is removed if it fails."""
+    partial = begin_folder(out, overwrite=overwrite)
+    try:
+        yield partial
+    except BaseException:
+        shutil.rmtree(partial, ignore_errors=True)
+        raise
+    finish_folder(out)

@@ -1,0 +1,148 @@
+"""From a sentence, read as a term, to its clauses. No new symbols are introduced."""
+
+from collections.abc import Iterator
+from itertools import product
+
+from dt_alma.errors import DtAlmaError
+from dt_alma.logic.kinds import Kind, clause_term
+from dt_alma.logic.terms import QUOTE, Term, Variable, bottom_up, negation
+
+MAX_CLAUSES = 10_000
+MAX_LITERALS = 1_000_000
+
+CONNECTIVES = {"not": 1, "and": 2, "or": 2, "if": 2, "bif": 2, "fif": 2}
+
+_Sides = tuple[tuple[Term, ...], tuple[Term, ...]]
+
+
+class MisusedTerm(DtAlmaError):
+    """A sentence that is no formula. The reader turns `term` into a line and column."""
+
+    def __init__(self, term: Term, cause: str) -> None:
+        super().__init__(cause)
+        self.term = term
+
+
+def clause_terms(sentence: Term) -> list[Term]:
+    """The clauses of a sentence, each spelt by `clause_term`."""
+    if sentence.name == "fif":
+        return [_forward_rule(sentence)]
+    kind = Kind.BACKWARD if sentence.name == "bif" else Kind.ORDINARY
+    return [clause_term(kind, body, head) for body, head in _distribute(sentence)]
+
+
+def _distribute(sentence: Term) -> list[_Sides]:
+    """Clauses of each subformula, taken as true or as false, from the leaves up."""
+    done: dict[tuple[Term, bool], list[_Sides]] = {}
+    path = [(sentence, True)]
+    while path:
+        formula, truth = place = path.pop()
+        if place in done:
+            continue
+        if formula.name not in CONNECTIVES:
+            atom = (_atom(formula),)
+            done[place] = [((), atom) if truth else (atom, ())]
+            continue
+        if formula.name in ("fif", "bif") and formula is not sentence:
+            raise MisusedTerm(formula, f"`{formula.name}` must be a whole sentence, not part of a formula")
+        all_hold, parts = _flattened(formula, truth)
+        if waiting := [part for part in parts if part not in done]:
+            path += [place, *reversed(waiting)]
+        elif all_hold:
+            done[place] = [clause for part in parts for clause in done[part]]
+        else:
+            done[place] = _product(sentence, [done[part] for part in parts])
+    return done[sentence, True]
+
+
+def _flattened(root: Term, root_truth: bool) -> tuple[bool, list[tuple[Term, bool]]]:
+    """Whether the formula is a conjunction, and its parts. A long chain is opened in one go."""
+    all_hold = _opened(root, root_truth)[0]
+    parts = []
+    pending = _opened(root, root_truth)[1][::-1]
+    while pending:
+        formula, truth = pending.pop()
+        if formula.name in ("not", "and", "or", "if"):
+            same_kind, inner = _opened(formula, truth)
+            if formula.name == "not" or same_kind == all_hold:
+                pending += reversed(inner)
+                continue
+        parts.append((formula, truth))
+    return all_hold, parts
+
+
+def _opened(formula: Term, truth: bool) -> tuple[bool, list[tuple[Term, bool]]]:
+    args = _operands(formula)
+    if formula.name == "not":
+        return True, [(args[0], not truth)]
+    if formula.name in ("if", "bif"):
+        return not truth, [(args[0], not truth), (args[1], truth)]
+    return (formula.name == "and") == truth, [(arg, truth) for arg in args]
+
+
+def _product(sentence: Term, alternatives: list[list[_Sides]]) -> list[_Sides]:
+    """`(a and b) or c` is `(a or c) and (b or c)`: one clause for each way to pick."""
+    count, mean_length = 1, 0.0
+    for clauses in alternatives:
+        count *= len(clauses)
+        mean_length += sum(len(body) + len(head) for body, head in clauses) / len(clauses)
+        if count > MAX_CLAUSES or count * mean_length > MAX_LITERALS:
+            raise MisusedTerm(
+                sentence,
+                f"the clause form of this sentence has over {MAX_CLAUSES:,} clauses or {MAX_LITERALS:,} "
+                "literals; give its parts names of their own and define those separately",
+            )
+    return [
+        (tuple(atom for body, _ in pick for atom in body), tuple(atom for _, head in pick for atom in head))
+        for pick in product(*alternatives)
+    ]
+
+
+def _forward_rule(sentence: Term) -> Term:
+    rules: dict[Term, Term] = {}
+    for term in bottom_up(sentence, enter=lambda term: term.name in ("fif", "and")):
+        if term.name == "fif":
+            premises, conclusions = _operands(term)
+            body = [_literal(premise, "premises of `fif` are literals") for premise in _conjuncts(premises)]
+            head = [
+                rules.get(each) or _literal(each, "conclusions of `fif` are literals or `fif` rules")
+                for each in _conjuncts(conclusions)
+            ]
+            rules[term] = clause_term(Kind.FORWARD, body, head)
+    return rules[sentence]
+
+
+def _conjuncts(formula: Term) -> Iterator[Term]:
+    pending = [formula]
+    while pending:
+        term = pending.pop()
+        if term.name == "and":
+            pending += reversed(_operands(term))
+        else:
+            yield term
+
+
+def _literal(term: Term, rule: str) -> Term:
+    atom = _operands(term)[0] if term.name == "not" else term
+    if atom.name in CONNECTIVES:
+        raise MisusedTerm(atom, f"`{atom.name}` cannot stand here: {rule} joined by `and`")
+    return _atom(atom) if atom is term else negation(_atom(atom))
+
+
+def _operands(formula: Term) -> tuple[Term, ...]:
+    wanted = CONNECTIVES[formula.name]
+    if len(formula.args) != wanted:
+        hint = f"; nest them, as in {formula.name}(a, {formula.name}(b, c))" * (
+            formula.name in ("and", "or") and len(formula.args) > 2
+        )
+        count = "one argument" if wanted == 1 else "two arguments"
+        raise MisusedTerm(formula, f"`{formula.name}` takes {count}, not {len(formula.args)}{hint}")
+    return formula.args
+
+
+def _atom(term: Term) -> Term:
+    if isinstance(term, Variable):
+        raise MisusedTerm(term, "a variable cannot stand for a formula; predicates start in lower case")
+    if term.name == QUOTE:
+        raise MisusedTerm(term, "a quotation is a term, not a formula; use it as an argument")
+    return term

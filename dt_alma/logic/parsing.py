@@ -1,0 +1,118 @@
+"""ALMA's `.pl` language: `if(l(X), l(f(X))).`"""
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from dt_alma.errors import DtAlmaError, LimitError
+from dt_alma.logic.clause_form import MisusedTerm, clause_terms
+from dt_alma.logic.clauses import Clause
+from dt_alma.logic.quotation import quotation
+from dt_alma.logic.terms import Term, compound
+from dt_alma.logic.tokens import END, Tokens
+
+Vet = Callable[[Clause], None]
+
+
+def parse_sentences(text: str, source: str = "<text>", vet: Vet | None = None) -> Iterator[list[Clause]]:
+    """The clauses of each sentence. An error that `vet` raises is given the sentence's line and column."""
+    tokens = Tokens(text, source)
+    while tokens.current != END:
+        yield _Sentence(tokens).clauses(vet)
+
+
+def parse(text: str, source: str = "<text>", vet: Vet | None = None) -> list[Clause]:
+    """The clauses of a whole file, in written order.
+
+    >>> parse("rain. if(rain, and(wet, not(dry))).")
+    [<rain>, <rain --> wet>, <~dry \\/ ~rain>]
+    """
+    return [clause for sentence in parse_sentences(text, source, vet) for clause in sentence]
+
+
+class _Call(NamedTuple):
+    name: str
+    offset: int
+    args: list[Term]
+
+
+class _Sentence:
+    """Reads one sentence as a term, remembering where each part stood in case it is misused."""
+
+    def __init__(self, tokens: Tokens) -> None:
+        self.tokens = tokens
+        self.offsets: dict[Term, int] = {}
+        tokens.forget_variables()
+
+    def clauses(self, vet: Vet | None) -> list[Clause]:
+        start = self.tokens.offset
+        try:
+            sentence = self._term()
+            self._full_stop()
+            clauses = [Clause.from_term(term) for term in clause_terms(sentence)]
+        except MisusedTerm as fault:
+            raise self.tokens.error(str(fault), self.offsets[fault.term]) from None
+        except LimitError as fault:
+            raise self.tokens.error(str(fault), start) from None
+        try:
+            for clause in clauses if vet else ():
+                vet(clause)  # type: ignore[misc]
+        except DtAlmaError as fault:
+            raise self.tokens.error(str(fault), start) from None
+        return clauses
+
+    def _term(self) -> Term:
+        tokens = self.tokens
+        calls: list[_Call] = []
+        while True:
+            offset = tokens.offset
+            term: Term
+            if tokens.at_name:
+                name = tokens.advance()
+                if tokens.take("("):
+                    calls.append(_Call(name, offset, []))
+                    if name == "quote":
+                        tokens.open_scope()
+                    continue
+                term = compound(name)
+            elif tokens.at_variable:
+                term = tokens.take_variable()
+                if tokens.current == "(":
+                    raise tokens.error("a predicate or function must start in lower case", offset)
+            else:
+                raise tokens.unexpected("a name or a variable")
+            self.offsets[term] = offset
+            while calls and tokens.take(")"):
+                term = self._finish(calls.pop(), term)
+            if not calls:
+                return term
+            if not tokens.take(","):
+                raise self._unclosed(calls[-1])
+            calls[-1].args.append(term)
+
+    def _finish(self, call: _Call, last: Term) -> Term:
+        if call.name != "quote":
+            term = compound(call.name, (*call.args, last))
+        elif call.args:
+            raise self.tokens.error("`quote` takes one sentence", call.offset)
+        else:
+            term = quotation(clause_terms(last), self.tokens.close_scope())
+        self.offsets[term] = call.offset
+        return term
+
+    def _unclosed(self, call: _Call) -> DtAlmaError:
+        return self.tokens.unexpected(
+            f"`,` or the `)` that closes `{call.name}(` at {self.tokens.place(call.offset)}"
+        )
+
+    def _full_stop(self) -> None:
+        tokens = self.tokens
+        if tokens.current == ")":
+            raise tokens.error("this `)` closes no bracket")
+        if tokens.current == END or tokens.at_name or tokens.at_variable:
+            raise tokens.error("the sentence is missing its full stop", tokens.previous_end)
+        if tokens.current != ".":
+            raise tokens.unexpected("a full stop")
+        stop = tokens.offset
+        tokens.advance()
+        if tokens.text[stop - 1].isdigit() and tokens.text[stop + 1 : stop + 2].isdigit():
+            raise tokens.error("there are no decimal numbers; put a space between two sentences", stop)

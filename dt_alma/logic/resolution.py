@@ -1,0 +1,24 @@
+"""Binary resolution: one complementary pair of literals is cancelled, never more."""
+
+from dt_alma.logic.clauses import Clause
+from dt_alma.logic.terms import substitute
+from dt_alma.logic.unification import unify
+
+
+def resolve(positive: Clause, head_place: int, negative: Clause, body_place: int) -> Clause | None:
+    """Cancel `positive.head[head_place]` against `negative.body[body_place]`; None if they do not unify.
+
+    The two premises get their own variables, so a clause resolves even with itself.
+
+    >>> from dt_alma.logic.reading import read_clause
+    >>> resolve(read_clause("l(X) --> l(g(X))"), 0, read_clause("l(X) --> l(f(X))"), 0)
+    <l(X) --> l(f(g(X)))>
+    """
+    other_body, other_head = negative.apart
+    bindings = unify(positive.head[head_place], other_body[body_place])
+    if bindings is None:
+        return None
+    body = positive.body + other_body[:body_place] + other_body[body_place + 1 :]
+    head = positive.head[:head_place] + positive.head[head_place + 1 :] + other_head
+    atoms = substitute(body + head, bindings)
+    return Clause.of(atoms[: len(body)], atoms[len(body) :])

@@ -1,0 +1,63 @@
+"""One dataclass per stage serves Python, command-line flags and YAML recipes alike."""
+
+import dataclasses
+import difflib
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any, Self, TypeVar, get_type_hints
+
+import msgspec
+
+from dt_alma.errors import DtAlmaError
+from dt_alma.files import read_yaml
+
+Value = TypeVar("Value")
+
+
+def setting(
+    default: Value, about: str, *, at_least: float | None = None, at_most: float | None = None
+) -> Value:
+    """A documented field. `about` is its `--help` text."""
+    return dataclasses.field(default=default, metadata={"about": about, "bounds": (at_least, at_most)})
+
+
+@dataclasses.dataclass(frozen=True, kw_only=True)
+class Settings:
+    """Checks every field's type and bounds on construction."""
+
+    def __post_init__(self) -> None:
+        hints = get_type_hints(type(self))
+        for field in dataclasses.fields(self):
+            given = getattr(self, field.name)
+            try:
+                # Not strict, because YAML reads `3e-4` as a string.
+                value = msgspec.convert(given, hints[field.name], strict=False)
+            except msgspec.ValidationError as fault:
+                raise DtAlmaError(f"`{field.name}` cannot be {given!r}: {fault}") from None
+            at_least, at_most = field.metadata["bounds"]
+            if value is not None and at_least is not None and not value >= at_least:
+                raise DtAlmaError(f"`{field.name}` must be at least {at_least}, not {value}")
+            if value is not None and at_most is not None and not value <= at_most:
+                raise DtAlmaError(f"`{field.name}` must be at most {at_most}, not {value}")
+            object.__setattr__(self, field.name, value)
+
+    @classmethod
+    def from_recipe(cls, path: str | Path, **overrides: Any) -> Self:
+        """Settings from a YAML file whose keys are the field names; `overrides` win over it."""
+        values = {str(key).replace("-", "_"): value for key, value in read_yaml(Path(path)).items()}
+        try:
+            require_known(values, [field.name for field in dataclasses.fields(cls)], "setting")
+            recipe = cls(**values)
+        except DtAlmaError as fault:
+            raise DtAlmaError(f"{path}: {fault}") from None
+        return dataclasses.replace(recipe, **overrides)
+
+
+def require_known(names: Iterable[str], known: Iterable[str], noun: str) -> None:
+    """Refuse a misspelt name, suggesting the nearest."""
+    known = sorted(known)
+    for name in names:
+        if name not in known:
+            nearest = difflib.get_close_matches(name, known, n=1)
+            way_out = f"did you mean `{nearest[0]}`?" if nearest else f"choose from {', '.join(known[:30])}"
+            raise DtAlmaError(f"there is no {noun} `{name}`; {way_out}")
