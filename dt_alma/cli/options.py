@@ -1,0 +1,79 @@
+"""Flags that several commands share, and the flags that a settings class stands for."""
+
+import dataclasses
+import functools
+import json
+from collections.abc import Callable, Collection
+from pathlib import Path
+from types import NoneType, UnionType
+from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
+
+import click
+from click.core import ParameterSource
+
+from dt_alma.settings import Settings
+
+Command = Callable[..., Any]
+
+json_flag = click.option("--json", "as_json", is_flag=True, help="Print only JSON on standard output.")
+trust_flag = click.option(
+    "--trust-code", is_flag=True, help="Run the Python reward or family that a saved folder carries."
+)
+
+
+def out_options(command: Command) -> Command:
+    """Adds `out: Path` and `overwrite: bool`."""
+    command = click.option("--overwrite", is_flag=True, help="Replace an earlier result in --out.")(command)
+    return click.option("--out", type=click.Path(path_type=Path), required=True, help="Folder to write.")(
+        command
+    )
+
+
+def settings_options(
+    settings_class: type[Settings],
+    *,
+    name: str = "settings",
+    without: Collection[str] = (),
+    recipe: str = "recipe",
+) -> Callable[[Command], Command]:
+    """One flag per field and `--recipe FILE`. The command receives the settings object as `name`."""
+    fields = [field for field in dataclasses.fields(settings_class) if field.name not in without]
+    hints = get_type_hints(settings_class)
+
+    def decorate(command: Command) -> Command:
+        @functools.wraps(command)
+        def with_settings(**arguments: Any) -> Any:
+            source = click.get_current_context().get_parameter_source
+            flags = {field.name: arguments.pop(field.name) for field in fields}
+            typed = {key: value for key, value in flags.items() if source(key) is not ParameterSource.DEFAULT}
+            path = arguments.pop(recipe)
+            settings = settings_class.from_recipe(path, **typed) if path else settings_class(**typed)
+            return command(**arguments, **{name: settings})
+
+        decorated: Command = with_settings
+        for field in reversed(fields):
+            decorated = _flag(field, hints[field.name])(decorated)
+        about = "YAML file of these settings; flags win over it."
+        return click.option(_dashed(recipe), type=click.Path(path_type=Path), help=about)(decorated)
+
+    return decorate
+
+
+def print_json(value: Any) -> None:
+    click.echo(json.dumps(value, ensure_ascii=False))
+
+
+def _dashed(name: str) -> str:
+    return "--" + name.replace("_", "-")
+
+
+def _flag(field: dataclasses.Field[Any], hint: Any) -> Callable[[Command], Command]:
+    flag = _dashed(field.name)
+    if get_origin(hint) in (Union, UnionType):
+        hint = next(option for option in get_args(hint) if option is not NoneType)
+    if hint is bool:
+        flag = f"{flag}/--no-{flag[2:]}"
+    kind = click.Choice(get_args(hint)) if get_origin(hint) is Literal else hint
+    return click.option(
+        flag, type=kind, default=field.default, show_default=True, help=field.metadata["about"]
+    )
