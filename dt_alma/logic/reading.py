@@ -77,14 +77,14 @@ def _literal(tokens: Tokens) -> Term:
     is_answer, negated = tokens.take(ANSWER), tokens.take(NOT)
     if not tokens.at_name:
         raise tokens.unexpected("a predicate")
-    literal = _term(tokens)
+    literal = read_term(tokens)
     if literal.name == "not" and len(literal.args) == 1:
         literal = negation(literal.args[0])
     literal = negation(literal) if negated else literal
     return compound(ANSWER, (literal,)) if is_answer else literal
 
 
-def _term(tokens: Tokens) -> Term:
+def read_term(tokens: Tokens) -> Term:
     calls: list[tuple[str, list[Term]]] = []
     while True:
         term: Term

@@ -9,7 +9,6 @@ from dt_alma.logic.terms import LOCAL, Variable, variable
 END = ""
 MAX_QUOTATION_DEPTH = 50
 
-_TOKEN = re.compile(r"(?:\s+|%[^\r\n]*)*+(\w+|-{2,3}>|-[bf]->|/\\|\\/|:-|\[\]|.|\Z)")
 _LINE_BREAK = re.compile(r"\r\n?|\n")
 
 
@@ -20,11 +19,14 @@ class LogicSyntaxError(DtAlmaError):
 class Tokens:
     """The current token, and the variables in scope at it."""
 
+    pattern = re.compile(r"(?:\s+|%[^\r\n]*)*+(\w+|-{2,3}>|-[bf]->|/\\|\\/|:-|\[\]|.|\Z)")
+    """Skips what separates tokens, then captures one. Another language overrides it."""
+
     def __init__(self, text: str, source: str) -> None:
         # An accent typed as two code points must name the same symbol as one typed as one.
         self.text = unicodedata.normalize("NFC", text)
         self.source = source
-        self._matches = _TOKEN.finditer(self.text)
+        self._matches = self.pattern.finditer(self.text)
         self.current, self.offset, self.previous_end = END, 0, 0
         self._scopes: list[dict[str, Variable]] = [{}]
         self._variable_count = 0
