@@ -79,8 +79,16 @@ class Clause:
         return quotation([self.term], self.variables)
 
     @cached_property
+    def literals(self) -> tuple[tuple[bool, Term, int], ...]:
+        """Whether each literal is positive, its atom, and its place in the body or the head."""
+        sides = ((False, self.body), (True, self.head))
+        return tuple([(positive, atom, place) for positive, side in sides for place, atom in enumerate(side)])
+
+    @cached_property
     def apart(self) -> tuple[tuple[Term, ...], tuple[Term, ...]]:
         """Body and head over variables that no clause uses, so that they can be unified with any."""
+        if not self.variables:
+            return self.body, self.head
         renaming = {each: variable(-1 - each.number) for each in self.variables}
         return tuple(rename(self.body, renaming)), tuple(rename(self.head, renaming))
 

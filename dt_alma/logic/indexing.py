@@ -40,10 +40,13 @@ class AtomIndex(Generic[Item]):
         if key in self._splits:
             self._splits[key].add(atom, item)
 
-    def discard(self, positive: bool, atom: Term, item: Item) -> None:
+    def discard(self, positive: bool, atom: Term, item: Item) -> bool:
+        """Remove an item if it is there, and say whether it was."""
         key = (positive, atom.name, len(atom.args))
-        if self._groups.get(key, {}).pop(item, None) is not None and key in self._splits:
+        was_there = self._groups.get(key, {}).pop(item, None) is not None
+        if was_there and key in self._splits:
             self._splits[key].remove(atom, item)
+        return was_there
 
     def same_predicate(self, positive: bool, atom: Term) -> Iterable[Item]:
         """ALMA's cheap match: the arguments are not looked at."""

@@ -10,7 +10,17 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 
 from dt_alma.logic.kinds import Kind, clause_parts, clause_term
 from dt_alma.logic.ordering import ordered_sides
-from dt_alma.logic.terms import LOCAL, QUOTE, Term, Variable, bottom_up, compound, variable, variables_of
+from dt_alma.logic.terms import (
+    LOCAL,
+    MAX_VARIABLES,
+    QUOTE,
+    Term,
+    Variable,
+    bottom_up,
+    compound,
+    variable,
+    variables_of,
+)
 
 
 def quotation(clauses: Sequence[Term], local: Collection[Variable]) -> Term:
@@ -27,14 +37,14 @@ def quotation(clauses: Sequence[Term], local: Collection[Variable]) -> Term:
 
 
 def unquoted(quoted: Term) -> list[Term]:
-    """The clause terms of a quotation, its locals turned into variables it does not already use."""
-    first_free = 1 + max((each.number for each in quoted.variables), default=-1)
+    """The clause terms of a quotation, its locals turned into variables that no clause uses."""
+    first_free = 1 + max([MAX_VARIABLES, *(each.number for each in quoted.variables)])
 
     def reopen(term: Term, depth: int) -> Term | None:
         if term.name != LOCAL:
             return None
         lifts, number = (int(arg.name) for arg in term.args)
-        return variable(max(first_free, 0) + number) if lifts == depth else term
+        return variable(first_free + number) if lifts == depth else term
 
     return [_rewrite(clause, reopen) for clause in quoted.args]
 

@@ -1,0 +1,1 @@
+"""The Policy interface, the one rollout loop, policies that need no learning, and search."""

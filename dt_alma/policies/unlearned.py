@@ -1,0 +1,61 @@
+"""Policies that need no training: the behaviour behind datasets, and the baselines."""
+
+from collections.abc import Sequence
+
+from dt_alma.policies.policy import Policy
+from dt_alma.settings import require_known
+from dt_alma.tasks.episode import Choice, Episode
+
+
+class RandomPriorities(Policy):
+    """The authors' generator: each inference draws a priority once, when it is created, and the lowest runs.
+
+    Old inferences that lost keep losing, so this favours new ones and is not a uniform choice.
+    """
+
+    def choose(self, episodes: Sequence[Episode]) -> list[Choice]:
+        choices: list[Choice] = []
+        for episode in episodes:
+            agenda, draw = episode.reasoner.agenda, episode.rng.random
+            agenda.admit([1 - draw() for _ in agenda.buffered()])
+            best = agenda.pop_best()
+            choices.append(best[0] if best else None)
+        return choices
+
+
+class EpsilonGreedy(Policy):
+    """With probability ε any legal action; otherwise the best immediate reward, ties broken at random."""
+
+    def __init__(self, epsilon: float) -> None:
+        self.epsilon = epsilon
+
+    def choose(self, episodes: Sequence[Episode]) -> list[Choice]:
+        return [self._choose(episode) for episode in episodes]
+
+    def _choose(self, episode: Episode) -> Choice:
+        options = episode.options
+        if episode.rng.random() >= self.epsilon:
+            rewards = list(map(episode.preview, options))
+            best = max(rewards)
+            options = [option for option, reward in zip(options, rewards, strict=True) if reward == best]
+        return episode.rng.choice(options)
+
+
+class BreadthFirst(Policy):
+    """The oldest pending inference."""
+
+    def choose(self, episodes: Sequence[Episode]) -> list[Choice]:
+        return [next(iter(episode.reasoner.agenda.pending), None) for episode in episodes]
+
+
+NAMES = ("random", "uniform", "greedy", "epsilon-greedy", "breadth-first")
+DEFAULT_EPSILON = 0.3
+
+
+def unlearned_policy(name: str, epsilon: float = DEFAULT_EPSILON) -> Policy:
+    require_known([name], NAMES, "built-in policy")
+    if name == "random":
+        return RandomPriorities()
+    if name == "breadth-first":
+        return BreadthFirst()
+    return EpsilonGreedy({"uniform": 1.0, "greedy": 0.0, "epsilon-greedy": epsilon}[name])

@@ -1,0 +1,72 @@
+"""The 2021 paper's buffer and priority queue of potential inferences."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Set
+from heapq import heapify, heappop, heappush
+from math import inf
+
+from dt_alma.logic.clauses import Clause
+from dt_alma.reasoner.inference import Inference
+
+
+class Agenda:
+    """Inferences wait in the buffer until they are given a priority below θ. Lower priorities run first."""
+
+    __slots__ = ("_admitted", "_buffer", "_queue", "pending")
+
+    def __init__(self) -> None:
+        self.pending: dict[Inference, None] = {}
+        """Every inference not yet tried, in order of creation."""
+        # Both of these may still hold inferences that have been tried; readers skip them.
+        self._buffer: list[Inference] = []
+        self._queue: list[tuple[float, int, Inference]] = []
+        self._admitted = 0
+
+    def copy(self) -> Agenda:
+        twin = Agenda()
+        twin.pending, twin._buffer, twin._queue = self.pending.copy(), self._buffer[:], self._queue[:]
+        twin._admitted = self._admitted
+        return twin
+
+    def add(self, inference: Inference) -> None:
+        self.pending[inference] = None
+        self._buffer.append(inference)
+
+    def buffered(self) -> list[Inference]:
+        """The pending inferences that have no priority yet, in order of creation."""
+        self._buffer = list(filter(self.pending.__contains__, self._buffer))
+        return self._buffer
+
+    def admit(self, priorities: Iterable[float], threshold: float = inf) -> None:
+        """Score what `buffered()` last listed. Those strictly below θ are queued with that priority for good."""
+        refused = []
+        for inference, priority in zip(self._buffer, priorities, strict=True):
+            if priority < threshold:
+                self._admitted += 1
+                heappush(self._queue, (priority, self._admitted, inference))
+            else:
+                refused.append(inference)
+        self._buffer = refused
+
+    def pop_best(self, width: float = 1) -> list[Inference]:
+        """Every queued inference of priority 0, and the T best of the rest. Ties go to the first admitted."""
+        best = []
+        queue = self._queue
+        while queue and (width > 0 or queue[0][0] == 0):
+            priority, _, inference = heappop(queue)
+            if inference in self.pending:
+                best.append(inference)
+                width -= priority != 0
+        return best
+
+    def queue_size(self) -> int:
+        """How many inferences are admitted and not yet tried."""
+        return len(self.pending) - len(self.buffered())
+
+    def drop(self, clauses: Set[Clause]) -> None:
+        """Forget the inferences that would use any of `clauses`."""
+        self.pending = {each: None for each in self.pending if clauses.isdisjoint(each.premises)}
+        self.buffered()
+        self._queue = [entry for entry in self._queue if entry[2] in self.pending]
+        heapify(self._queue)

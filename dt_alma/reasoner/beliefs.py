@@ -1,0 +1,169 @@
+"""The knowledge base: every clause that ever entered, why, and whether it is still believed."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from dt_alma.logic.clauses import Clause
+
+Support = tuple[int, ...] | None
+"""The indexes of a derivation's parents, or None for an assertion."""
+
+
+class Change(NamedTuple):
+    """What came to be believed and what ceased to be. A clause that did both in turn is in neither."""
+
+    added: list[Clause]
+    removed: list[Clause]
+
+
+class Beliefs:
+    """Clauses are known by their index, the order in which they entered."""
+
+    __slots__ = (
+        "_added",
+        "_fallen",
+        "_graph",
+        "_removed",
+        "_support",
+        "believed",
+        "clauses",
+        "distrusted",
+        "times",
+    )
+
+    def __init__(self) -> None:
+        self.believed: dict[Clause, int] = {}
+        """The index of each clause in use."""
+        self.clauses: list[Clause] = []
+        self.times: list[int] = []
+        """When each clause entered."""
+        self.distrusted: dict[int, int] = {}
+        """When each distrusted clause fell."""
+        self._fallen: dict[Clause, tuple[int, ...]] = {}
+        # A plain log is cheap to extend and to copy. Most episodes never need the graph built from it.
+        self._support: list[tuple[int, Support]] = []
+        self._graph: _Graph | None = None
+        self._added: list[Clause] = []
+        self._removed: list[Clause] = []
+
+    def copy(self) -> Beliefs:
+        twin = Beliefs()
+        twin.believed, twin.distrusted, twin._fallen = (
+            self.believed.copy(),
+            self.distrusted.copy(),
+            self._fallen.copy(),
+        )
+        twin.clauses, twin.times, twin._support = self.clauses[:], self.times[:], self._support[:]
+        return twin
+
+    def add(self, clause: Clause, time: int, support: Support = None) -> None:
+        """A duplicate of a believed clause only gains the new support."""
+        index = self.believed.get(clause)
+        if index is None:
+            index = self.believed[clause] = len(self.clauses)
+            self.clauses.append(clause)
+            self.times.append(time)
+            self._added.append(clause)
+        self._support.append((index, support))
+
+    def delete(self, clause: Clause) -> None:
+        """Stop believing a clause. Its consequences stay."""
+        del self.believed[clause]
+        self._removed.append(clause)
+
+    def replace(self, old: Clause, new: Clause) -> None:
+        """`new` takes over the index, time, derivations and children of `old`."""
+        index = self.believed[new] = self.believed[old]
+        self.clauses[index] = new
+        self.delete(old)
+        self._added.append(new)
+
+    def distrust(self, clause: Clause, time: int) -> int:
+        index = self.believed[clause]
+        self.distrusted[index] = time
+        self._fallen[clause] = (*self._fallen.get(clause, ()), index)
+        self.delete(clause)
+        return index
+
+    def recently_added(self) -> list[Clause]:
+        """The clauses added since `take_change`. The list grows as more are."""
+        return self._added
+
+    def take_change(self) -> Change:
+        """What has changed since the last call."""
+        added, removed = self._added, self._removed
+        self.forget_change()
+        if added and removed:
+            passing = {clause for clause in added if clause not in self.believed}
+            added = [clause for clause in dict.fromkeys(added) if clause not in passing]
+            removed = [clause for clause in dict.fromkeys(removed) if clause not in passing]
+        return Change(added, removed)
+
+    def forget_change(self) -> None:
+        self._added, self._removed = [], []
+
+    def indexes_of(self, clause: Clause) -> list[int]:
+        """Each time `clause` is on record, newest first: it can be distrusted and enter again."""
+        believed = [self.believed[clause]] if clause in self.believed else []
+        return [*believed, *reversed(self._fallen.get(clause, ()))]
+
+    def is_believed(self, index: int) -> bool:
+        return self.believed.get(self.clauses[index]) == index
+
+    def on_record(self, index: int) -> bool:
+        """Believed or distrusted, as against deleted."""
+        return index in self.distrusted or self.is_believed(index)
+
+    def support(self, index: int) -> list[Support]:
+        """Each distinct reason the clause entered for, deleted parents included."""
+        return list(self._current_graph().support.get(index, ()))
+
+    def derivations(self, index: int) -> list[tuple[int, ...]]:
+        """The parents of each derivation, with the deleted ones struck out."""
+        return [
+            tuple(filter(self.on_record, parents)) for parents in self.support(index) if parents is not None
+        ]
+
+    def children(self, index: int) -> list[int]:
+        return list(filter(self.on_record, self._current_graph().children.get(index, ())))
+
+    def unsupported_descendants(self, fallen: Iterable[int]) -> list[int]:
+        """The believed clauses that fall with `fallen`, which are already distrusted.
+
+        A descendant stands if it is asserted, or derived from clauses that stand.
+        Support is grown outwards from what is safe, so a circle does not hold itself up.
+        """
+        doubted: set[int] = set()
+        pending = list(fallen)
+        while pending:
+            children = [each for each in self.children(pending.pop()) if each not in doubted]
+            pending += filter(self.is_believed, children)
+            doubted.update(filter(self.is_believed, children))
+        pending = list(doubted)
+        while pending:
+            index = pending.pop()
+            if index in doubted and any(
+                not any(parent in doubted or parent in self.distrusted for parent in parents or ())
+                for parents in self.support(index)
+            ):
+                doubted.remove(index)
+                pending += self.children(index)
+        return sorted(doubted)
+
+    def _current_graph(self) -> _Graph:
+        graph = self._graph = self._graph or _Graph()
+        for index, support in self._support[graph.entries_read :]:
+            graph.support.setdefault(index, {})[support] = None
+            for parent in support or ():
+                graph.children.setdefault(parent, {})[index] = None
+        graph.entries_read = len(self._support)
+        return graph
+
+
+class _Graph:
+    def __init__(self) -> None:
+        self.entries_read = 0
+        self.support: dict[int, dict[Support, None]] = {}
+        self.children: dict[int, dict[int, None]] = {}

@@ -1,0 +1,118 @@
+"""Forward rules (`fif`): premises matched left to right against facts, each combination once."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from dt_alma.logic.clauses import Clause
+from dt_alma.logic.indexing import AtomIndex
+from dt_alma.logic.kinds import Kind
+from dt_alma.logic.terms import Term, signed, substitute
+from dt_alma.logic.unification import Bindings, unify
+from dt_alma.reasoner.beliefs import Beliefs
+from dt_alma.reasoner.inference import Inference, Method
+from dt_alma.reasoner.procedures import Memory, is_procedure, run_procedure
+
+
+class _Match(NamedTuple):
+    used: tuple[Clause, ...]
+    """The rule, then the facts matched so far."""
+    rest: Clause
+    """The rule without the premises already met, under their bindings."""
+
+    def extended(self, bindings: Bindings, *facts: Clause) -> _Match:
+        body, head = substitute(self.rest.body[1:], bindings), substitute(self.rest.head, bindings)
+        return _Match((*self.used, *facts), Clause.of(body, head, Kind.FORWARD))
+
+    def with_fact(self, fact: Clause) -> list[_Match]:
+        body, head = fact.apart
+        bindings = unify(signed(self.rest.body[0])[1], (body or head)[0])
+        return [] if bindings is None else [self.extended(bindings, fact)]
+
+
+class ForwardRules:
+    """Keeps partial matches, so that a new fact meets only the matches waiting for one like it."""
+
+    def __init__(self) -> None:
+        self._facts: AtomIndex[Clause] = AtomIndex()
+        self._waiting: AtomIndex[_Match] = AtomIndex()
+        self._waiting_on: dict[Clause, list[_Match]] = {}
+        self._waiting_count = 0
+        self._new_facts: dict[Clause, None] = {}
+        self._unadvanced: deque[_Match] = deque()
+        self._polled: dict[Clause, int] = {}
+        """Rules that start with a procedure which has not yet succeeded, and when it last ran."""
+
+    def copy(self) -> ForwardRules:
+        twin = ForwardRules()
+        twin._facts, twin._waiting = self._facts.copy(), self._waiting.copy()
+        twin._waiting_on = {clause: matches[:] for clause, matches in self._waiting_on.items()}
+        twin._new_facts, twin._unadvanced = self._new_facts.copy(), self._unadvanced.copy()
+        twin._polled, twin._waiting_count = self._polled.copy(), self._waiting_count
+        return twin
+
+    def enter(self, clause: Clause) -> None:
+        if clause.is_fact:
+            self._new_facts[clause] = None
+        elif clause.kind is Kind.FORWARD and is_procedure(clause.body[0]):
+            self._polled[clause] = -1
+        elif clause.kind is Kind.FORWARD:
+            self._unadvanced.append(_Match((clause,), clause))
+
+    def leave(self, clause: Clause) -> None:
+        if clause.is_fact:
+            self._new_facts.pop(clause, None)
+            self._facts.discard(*signed(clause.literal), clause)
+        self._polled.pop(clause, None)
+        self._unadvanced = deque(match for match in self._unadvanced if clause not in match.used)
+        for match in self._waiting_on.pop(clause, ()):
+            self._waiting_count -= self._waiting.discard(*signed(match.rest.body[0]), match)
+
+    def discover(self, beliefs: Beliefs, time: int) -> Iterator[list[Inference]]:
+        """Complete matches. The caller may stop after any batch and go on later."""
+        # Old matches meet the new facts first; new matches then meet all facts. So none fires twice.
+        for fact in list(self._new_facts):
+            del self._new_facts[fact]
+            for match in self._waiting.candidates(*signed(fact.literal)):
+                self._unadvanced += match.with_fact(fact)
+            self._facts.add(*signed(fact.literal), fact)
+            yield []
+        memory = Memory(beliefs, self._facts)
+        for rule in [rule for rule, last_run in self._polled.items() if last_run < time]:
+            self._polled[rule] = time
+            if passed := _computed(_Match((rule,), rule), memory):
+                del self._polled[rule]
+                self._unadvanced += passed
+        while self._unadvanced:
+            yield self._advance(self._unadvanced.popleft(), memory)
+
+    @property
+    def held(self) -> int:
+        """How many partial matches are in memory."""
+        return self._waiting_count + len(self._unadvanced)
+
+    def _advance(self, match: _Match, memory: Memory) -> list[Inference]:
+        if not match.rest.body:
+            return [Inference(Method.FORWARD, match.used, matched=tuple(map(_conclusion, match.rest.head)))]
+        if is_procedure(match.rest.body[0]):
+            self._unadvanced += _computed(match, memory)
+            return []
+        premise = signed(match.rest.body[0])
+        for fact in self._facts.candidates(*premise):
+            self._unadvanced += match.with_fact(fact)
+        self._waiting.add(*premise, match)
+        self._waiting_count += 1
+        for clause in match.used:
+            self._waiting_on.setdefault(clause, []).append(match)
+        return []
+
+
+def _computed(match: _Match, memory: Memory) -> list[_Match]:
+    outcome = run_procedure(match.rest.body[0], memory)
+    return [] if outcome is None else [match.extended(outcome.bindings, *outcome.parents)]
+
+
+def _conclusion(term: Term) -> Clause:
+    return Clause.from_term(term) if term.name == Kind.FORWARD else Clause.fact(term)

@@ -1,0 +1,88 @@
+"""A potential inference, what it concludes, and the text that names it."""
+
+from enum import StrEnum
+from functools import lru_cache
+from typing import NamedTuple
+
+from dt_alma.logic.clauses import Clause
+from dt_alma.logic.resolution import resolve
+from dt_alma.logic.terms import ANSWER, substitute
+from dt_alma.logic.unification import unify
+
+MEMO_SIZE = 2**15
+"""Episodes from one start keep meeting the same pairs. The bound keeps a long run's memory flat."""
+
+
+class Method(StrEnum):
+    RESOLUTION = "resolution"
+    FORWARD = "forward"
+    BACKWARD = "backward"
+
+
+class Inference(NamedTuple):
+    """One application of one rule. It holds clauses, not indexes, so it means the same in any episode."""
+
+    method: Method
+    premises: tuple[Clause, ...]
+    """The clause with the positive literal, then the one with the negative; or a forward rule and its facts."""
+    places: tuple[int, ...] = ()
+    """Where the two literals stand in the first premise's head and the second's body."""
+    matched: tuple[Clause, ...] = ()
+    """A forward rule's conclusions, which matching has already worked out."""
+    search: int = 0
+    """Which backward search it belongs to."""
+
+    @property
+    def conclusions(self) -> tuple[Clause, ...]:
+        """Nothing if the literals do not unify; the empty clause for a contradiction."""
+        return conclusions_of(self)
+
+    @property
+    def text(self) -> str:
+        """The premises joined by `; `, and `@ i, j` only if the pair resolves in several ways."""
+        return text_of(self)
+
+
+@lru_cache(MEMO_SIZE)
+def conclusions_of(inference: Inference) -> tuple[Clause, ...]:
+    if inference.method is Method.FORWARD:
+        return inference.matched
+    (positive, negative), (head_place, body_place) = inference.premises, inference.places
+    resolvent = resolve(positive, head_place, negative, body_place)
+    if resolvent and resolvent.is_goal:
+        resolvent = _goal_or_answer(resolvent)
+    return (resolvent,) if resolvent else ()
+
+
+@lru_cache(MEMO_SIZE)
+def text_of(inference: Inference) -> str:
+    return "; ".join([clause.text for clause in inference.premises]) + places_text(inference)
+
+
+def places_text(inference: Inference) -> str:
+    """` @ i, j`, counted from 1, if another choice of literals would succeed too; else nothing."""
+    if not inference.places:
+        return ""
+    positive, negative = inference.premises
+    rivals = (
+        inference._replace(places=(head_place, body_place))
+        for head_place, left in enumerate(positive.head)
+        for body_place, right in enumerate(negative.body)
+        if left.name == right.name and (head_place, body_place) != inference.places
+    )
+    if any(map(conclusions_of, rivals)):
+        return " @ {}, {}".format(*(place + 1 for place in inference.places))
+    return ""
+
+
+def _goal_or_answer(goal: Clause) -> Clause | None:
+    answers = [atom for atom in goal.head if atom.name == ANSWER]
+    if len(answers) == 2:
+        # Two goals of one search were resolved, so both must speak of the same answer.
+        bindings = unify(*answers)
+        if bindings is None:
+            return None
+        goal = Clause.of(substitute(goal.body, bindings), substitute(goal.head, bindings))
+    if not goal.body and len(goal.head) == 1:
+        return Clause.fact(goal.head[0].args[0])
+    return goal

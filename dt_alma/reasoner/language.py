@@ -1,0 +1,57 @@
+"""Reading sentences for the reasoner, which refuses the parts of ALMA that it does not implement."""
+
+from dt_alma.errors import DtAlmaError
+from dt_alma.logic.clauses import Clause
+from dt_alma.logic.kinds import Kind, clause_parts
+from dt_alma.logic.parsing import parse
+from dt_alma.logic.terms import NOT, Term, Variable, bottom_up, signed
+from dt_alma.reasoner.procedures import is_procedure
+
+_DEFAULT_REASONING = ("parents_defaults", "parent_non_default")
+
+
+def read_knowledge(text: str, source: str = "<text>") -> list[Clause]:
+    """The clauses of a `.pl` text."""
+    return parse(text, source, require_supported)
+
+
+def read_literal(text: str, source: str = "<text>") -> Term:
+    """One literal, such as `found(X)` or `not(lit(lamp))`. The full stop is optional."""
+    clauses = read_knowledge(as_sentence(text), source)
+    if len(clauses) != 1 or not clauses[0].is_fact:
+        raise DtAlmaError(
+            f"{source}: expected one literal, such as `p(a)` or `not(p(X))`, not `{text.strip()}`"
+        )
+    return clauses[0].literal
+
+
+def as_sentence(text: str) -> str:
+    return text if text.rstrip().endswith(".") else text + "\n."
+
+
+def require_supported(clause: Clause) -> None:
+    if clause.kind is not Kind.FORWARD and not any(atom.quotes for atom in clause.body + clause.head):
+        _require_no_agents(clause.body + clause.head)
+        return
+    for term in bottom_up(clause.term):
+        if term.name in tuple(Kind):
+            kind, body, head = clause_parts(term)
+            _require_no_agents(body + head)
+            for premise in body if kind is Kind.FORWARD else ():
+                _require_runnable(premise)
+
+
+def _require_no_agents(literals: tuple[Term, ...]) -> None:
+    for _, atom in map(signed, literals):
+        if atom.name == "bel" and len(atom.args) == 2 and (atom.quotes or isinstance(atom.args[1], Variable)):
+            raise DtAlmaError(
+                "nested `bel` knowledge bases are not supported; give the predicate another name"
+            )
+
+
+def _require_runnable(premise: Term) -> None:
+    atom = signed(premise)[1]
+    if atom.name in _DEFAULT_REASONING:
+        raise DtAlmaError(f"the default-reasoning procedure `{atom.name}` is not supported")
+    if premise.name == NOT and is_procedure(atom):
+        raise DtAlmaError(f"the procedure `{atom.name}` is computed, so `not` cannot be applied to it")

@@ -1,0 +1,87 @@
+"""Pairing complementary literals, which is where resolution's potential inferences come from."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import lru_cache
+
+from dt_alma.logic.clauses import Clause
+from dt_alma.logic.indexing import AtomIndex
+from dt_alma.reasoner.inference import MEMO_SIZE, Inference, Method
+
+
+class LiteralIndex:
+    """Clauses filed under each of their literals."""
+
+    __slots__ = ("_atoms",)
+
+    def __init__(self, atoms: AtomIndex[tuple[Clause, int]] | None = None) -> None:
+        self._atoms = atoms or AtomIndex()
+
+    def copy(self) -> LiteralIndex:
+        return LiteralIndex(self._atoms.copy())
+
+    def add(self, clause: Clause) -> None:
+        for positive, atom, place in clause.literals:
+            self._atoms.add(positive, atom, (clause, place))
+
+    def discard(self, clause: Clause) -> None:
+        for positive, atom, place in clause.literals:
+            self._atoms.discard(positive, atom, (clause, place))
+
+    def pairs_with(self, clause: Clause, cheap_match: bool) -> list[Inference]:
+        """Each literal of `clause` against each filed literal of the other sign.
+
+        The cheap match compares predicates alone. Otherwise most pairs that must fail are left out.
+        """
+        partners = self._atoms.same_predicate if cheap_match else self._atoms.candidates
+        pairs = []
+        for positive, atom, place in clause.literals:
+            for other, other_place in partners(not positive, atom):
+                if positive:
+                    pairs.append(_pair(clause, place, other, other_place))
+                else:
+                    pairs.append(_pair(other, other_place, clause, place))
+        return pairs
+
+
+class Pairs:
+    """Pairs each ordinary clause with those that entered before it, and so never with itself.
+
+    Pairs are formed only when asked for: at time 4 of `k` there would be 48.6 million.
+    """
+
+    __slots__ = ("_index", "_unpaired", "cheap_match")
+
+    def __init__(self, cheap_match: bool, index: LiteralIndex | None = None) -> None:
+        self.cheap_match = cheap_match
+        self._index = index or LiteralIndex()
+        self._unpaired: dict[Clause, None] = {}
+
+    def copy(self) -> Pairs:
+        twin = Pairs(self.cheap_match, self._index.copy())
+        twin._unpaired = self._unpaired.copy()
+        return twin
+
+    def enter(self, clause: Clause) -> None:
+        self._unpaired[clause] = None
+
+    def leave(self, clause: Clause) -> None:
+        if clause in self._unpaired:
+            del self._unpaired[clause]
+        else:
+            self._index.discard(clause)
+
+    def discover(self) -> Iterator[list[Inference]]:
+        """New pairs, a clause's worth at a time. The caller may stop after any batch and go on later."""
+        for clause in list(self._unpaired):
+            del self._unpaired[clause]
+            pairs = self._index.pairs_with(clause, self.cheap_match)
+            self._index.add(clause)
+            if pairs:
+                yield pairs
+
+
+@lru_cache(MEMO_SIZE)
+def _pair(positive: Clause, head_place: int, negative: Clause, body_place: int) -> Inference:
+    return Inference(Method.RESOLUTION, (positive, negative), (head_place, body_place))

@@ -1,0 +1,161 @@
+"""Premises of forward rules that are computed instead of matched."""
+
+from collections.abc import Callable, Iterable
+from functools import partial
+from typing import NamedTuple
+
+from dt_alma.logic.clauses import Clause
+from dt_alma.logic.indexing import AtomIndex
+from dt_alma.logic.kinds import Kind, clause_parts
+from dt_alma.logic.terms import GROUP, LOCAL, QUOTE, Term, Variable, compound, negation, substitute
+from dt_alma.logic.unification import Bindings, match, unify
+from dt_alma.reasoner.beliefs import Beliefs
+from dt_alma.reasoner.introspection import alignments, named_by, quoted_clause
+
+
+class Memory(NamedTuple):
+    """What a procedure may look at."""
+
+    beliefs: Beliefs
+    facts: AtomIndex[Clause]
+
+
+class Success(NamedTuple):
+    bindings: Bindings
+    parents: tuple[Clause, ...] = ()
+
+
+class Procedure(NamedTuple):
+    run: Callable[..., Success | None]
+    arity: int
+    quotations: int = 0
+    """How many of the first arguments must quote a clause."""
+
+    def takes(self, args: tuple[Term, ...]) -> bool:
+        """A last `bound(X, ...)` is optional."""
+        return len(args) == self.arity or (len(args) == self.arity + 1 and args[-1].name == "bound")
+
+
+def is_procedure(premise: Term) -> bool:
+    """With another number of arguments the name is an ordinary predicate, as in `parent(ann, bob)`."""
+    return premise.name in PROCEDURES and PROCEDURES[premise.name].takes(premise.args)
+
+
+def run_procedure(premise: Term, memory: Memory) -> Success | None:
+    procedure = PROCEDURES[premise.name]
+    args = premise.args[: procedure.arity]
+    if not all(arg.name == QUOTE and len(arg.args) == 1 for arg in args[: procedure.quotations]):
+        return None
+    if any(isinstance(each, Variable) for bound in premise.args[len(args) :] for each in bound.args):
+        return None
+    return procedure.run(memory, *args)
+
+
+def _pos_int(keep: Callable[[Term, Term], bool], memory: Memory, quotation: Term) -> Success | None:
+    """The newest believed clause that unifies with the quoted one and that `keep(query, clause)` accepts."""
+    query = quoted_clause(quotation)
+    assert query is not None
+    kind, body, head = clause_parts(query)
+    candidates: Iterable[Clause] = memory.beliefs.believed
+    if kind is Kind.ORDINARY and len(body + head) == 1:
+        candidates = memory.facts.candidates(bool(head), (body + head)[0])
+    for clause in sorted(candidates, key=memory.beliefs.believed.__getitem__, reverse=True):
+        for aligned in alignments(query, clause):
+            bindings = unify(query, aligned)
+            if bindings is not None and keep(query, aligned):
+                return Success(bindings, (clause,))
+    return None
+
+
+def _opposite(run: Callable[..., Success | None], *args: object) -> Success | None:
+    return Success({}) if run(*args) is None else None
+
+
+def _acquired(memory: Memory, quotation: Term, time: Term) -> Success | None:
+    beliefs = memory.beliefs
+    for index, bindings in named_by(quotation, beliefs, beliefs.is_believed):
+        if success := _with_times(bindings, [time], [beliefs.times[index]]):
+            return success
+    return None
+
+
+def _pos_int_past(memory: Memory, quotation: Term, start: Term, end: Term) -> Success | None:
+    beliefs = memory.beliefs
+    for index, bindings in named_by(quotation, beliefs, beliefs.distrusted.__contains__):
+        if success := _with_times(bindings, [start, end], [beliefs.times[index], beliefs.distrusted[index]]):
+            return success
+    return None
+
+
+def _with_times(bindings: Bindings, patterns: list[Term], times: list[int]) -> Success | None:
+    wanted = compound(GROUP, tuple(substitute(patterns, bindings)))
+    more = unify(wanted, compound(GROUP, tuple(compound(str(time)) for time in times)))
+    return None if more is None else Success(bindings | more)
+
+
+def _less_than(memory: Memory, left: Term, right: Term) -> Success | None:
+    if any(term.args or not (term.name.isascii() and term.name.isdigit()) for term in (left, right)):
+        return None
+    # Compared as digits, because `int` refuses very long numbers.
+    smaller, larger = (term.name.lstrip("0") for term in (left, right))
+    return Success({}) if (len(smaller), smaller) < (len(larger), larger) else None
+
+
+def _not_equal(memory: Memory, left: Term, right: Term) -> Success | None:
+    return None if left is right else Success({})
+
+
+def _ancestor(any_depth: bool, memory: Memory, elder: Term, descendant: Term, time: Term) -> Success | None:
+    beliefs = memory.beliefs
+
+    def counts(index: int) -> bool:
+        return beliefs.is_believed(index) or str(beliefs.distrusted.get(index)) == time.name
+
+    for start, bindings in named_by(descendant, beliefs, counts):
+        above: set[int] = set()
+        pending = [start]
+        while pending:
+            parents = {
+                each for derivation in beliefs.derivations(pending.pop()) for each in derivation
+            } - above
+            above |= parents
+            pending += parents if any_depth else ()
+        for index, more in named_by(substitute([elder], bindings)[0], beliefs, counts):
+            if index in above:
+                return Success(bindings | more)
+    return None
+
+
+def _quote_cons(memory: Memory, term: Term, quotation: Term) -> Success | None:
+    atom = term.args[0] if term.name == "not" and len(term.args) == 1 else term
+    if isinstance(atom, Variable) or atom.name in (QUOTE, LOCAL):
+        return None
+    bindings = unify(quotation, Clause.fact(atom if atom is term else negation(atom)).quoted)
+    return None if bindings is None else Success(bindings)
+
+
+_INTROSPECTION: dict[str, Callable[[Term, Term], bool]] = {
+    "": lambda query, clause: True,
+    "_spec": lambda query, clause: match([(query, clause)]) is not None,
+    "_gen": lambda query, clause: match([(clause, query)]) is not None,
+}
+
+PROCEDURES: dict[str, Procedure] = {
+    **{
+        f"pos_int{suffix}": Procedure(partial(_pos_int, keep), 1, 1)
+        for suffix, keep in _INTROSPECTION.items()
+    },
+    **{
+        f"neg_int{suffix}": Procedure(partial(_opposite, _pos_int, keep), 1, 1)
+        for suffix, keep in _INTROSPECTION.items()
+    },
+    "acquired": Procedure(_acquired, 2, 1),
+    "pos_int_past": Procedure(_pos_int_past, 3, 1),
+    "neg_int_past": Procedure(partial(_opposite, _pos_int_past), 3, 1),
+    "less_than": Procedure(_less_than, 2),
+    "not_equal": Procedure(_not_equal, 2),
+    "ancestor": Procedure(partial(_ancestor, True), 3, 2),
+    "parent": Procedure(partial(_ancestor, False), 3, 2),
+    "non_ancestor": Procedure(partial(_opposite, _ancestor, True), 3, 2),
+    "quote_cons": Procedure(_quote_cons, 2),
+}

@@ -1,0 +1,301 @@
+"""The step, and ALMA's commands."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable
+from functools import lru_cache
+from itertools import chain
+
+from dt_alma.errors import DtAlmaError, LimitError
+from dt_alma.logic.clauses import Clause
+from dt_alma.logic.kinds import Kind
+from dt_alma.logic.printing import require_printable
+from dt_alma.logic.terms import Term, compound, negation, signed
+from dt_alma.reasoner.agenda import Agenda
+from dt_alma.reasoner.backward import BackwardSearches, first_goal
+from dt_alma.reasoner.beliefs import Beliefs, Change
+from dt_alma.reasoner.forward import ForwardRules
+from dt_alma.reasoner.inference import Inference, Method, conclusions_of
+from dt_alma.reasoner.pairs import Pairs
+from dt_alma.reasoner.revision import Delayed, is_directive, revise
+
+DEFAULT_LIMIT = 2_000_000
+
+
+@lru_cache(4096)
+def clock_fact(time: int) -> Clause:
+    return Clause.fact(compound("now", (compound(str(time)),)))
+
+
+class Reasoner:
+    """An Active Logic machine at one moment in time.
+
+    Args:
+        clauses: the knowledge base at time 0.
+        questions: literals to search backwards for, whose first goals exist at time 0.
+        rationed: the methods whose inferences wait to be chosen. The others are all made at once.
+        cheap_match: also offer pairs that will fail to unify, as the 2021 paper's queue does.
+        limit: the most potential inferences and partial matches to hold.
+
+    >>> from dt_alma.reasoner.language import read_knowledge
+    >>> reasoner = Reasoner(read_knowledge("rain. if(rain, wet)."))
+    >>> reasoner.step().added
+    [<wet>]
+    """
+
+    def __init__(
+        self,
+        clauses: Iterable[Clause] = (),
+        *,
+        questions: Iterable[Term] = (),
+        rationed: Collection[Method] = (Method.RESOLUTION,),
+        cheap_match: bool = False,
+        limit: int = DEFAULT_LIMIT,
+    ) -> None:
+        self.time = 0
+        self.beliefs = Beliefs()
+        self.goals: dict[Clause, None] = {}
+        """The goals of all backward searches, which are not beliefs."""
+        self.rationed, self.cheap_match, self.limit = frozenset(rationed), cheap_match, limit
+        self._agenda = Agenda()
+        self._automatic: list[Inference] = []
+        self._pairs = Pairs(cheap_match)
+        # These two index every fact or clause, so they exist only once there is a rule or a search.
+        self._forward: ForwardRules | None = None
+        self._backward: BackwardSearches | None = None
+        self._discovered = False
+        self._queued: Delayed = []
+        self._new_goals: list[tuple[int, Clause]] = []
+        self._searches = 0
+        self._produced = True
+        self.clock = clock_fact(0)
+        for question in questions:
+            self.search(question)
+        for clause in clauses:
+            self.beliefs.add(clause, 0)
+        self._finish_step([])
+
+    def copy(self) -> Reasoner:
+        """An independent reasoner in the same state."""
+        twin = object.__new__(Reasoner)
+        twin.__dict__.update(self.__dict__)
+        twin.beliefs, twin.goals, twin._agenda = self.beliefs.copy(), self.goals.copy(), self._agenda.copy()
+        twin._automatic, twin._queued, twin._new_goals = (
+            self._automatic[:],
+            self._queued[:],
+            self._new_goals[:],
+        )
+        twin._pairs = self._pairs.copy()
+        twin._forward = self._forward and self._forward.copy()
+        twin._backward = self._backward and self._backward.copy()
+        return twin
+
+    @property
+    def agenda(self) -> Agenda:
+        """The rationed inferences that could be made now. Without `cheap_match`, all of them succeed."""
+        if not self._discovered:
+            self._discover(sift=not self.cheap_match)
+        return self._agenda
+
+    @property
+    def idle(self) -> bool:
+        """Whether the last step produced no clause, not even a duplicate, and nothing is delayed or sought."""
+        searching = any(
+            each.method is Method.BACKWARD for each in chain(self._automatic, self._agenda.pending)
+        )
+        return not (self._produced or self._queued or self._new_goals or searching)
+
+    @property
+    def only_resolves(self) -> bool:
+        """Whether nothing but resolution has shaped the state, so the order of past steps is immaterial."""
+        return not (self._forward or self._backward or self.beliefs.distrusted)
+
+    def step(self, chosen: Iterable[Inference] | None = None) -> Change:
+        """Move on one time, trying the `chosen` inferences of the agenda and those that are not rationed.
+
+        Choosing none still moves the clock. Leaving `chosen` out chooses all: the classical step.
+        The change returned leaves out `now`, and lists new goals after new beliefs.
+        """
+        if not self._discovered:
+            self._discover(sift=not self.cheap_match and chosen is not None)
+        beliefs, pending = self.beliefs, self._agenda.pending
+        chosen = list(pending if chosen is None else chosen)
+        tried = [(inference, conclusions_of(inference)) for inference in self._automatic + chosen]
+        # Everything that can fail comes first, so that a refused step changes nothing.
+        for inference in chosen:
+            if inference not in pending:
+                raise DtAlmaError(f"`{inference.text}` is not a pending inference at time {self.time}")
+        for _, conclusions in tried:
+            for clause in conclusions:
+                require_printable(clause.size)
+
+        for inference in chosen:
+            pending.pop(inference, None)
+        if not pending:
+            self._agenda = Agenda()
+        self._automatic = []
+        self.time = time = self.time + 1
+        self._produced = bool(self._queued)
+        for clause, support in self._queued:
+            beliefs.add(clause, time, support)
+        contradictions = []
+        for inference, conclusions in tried:
+            for clause in conclusions:
+                self._produced = True
+                if clause.is_goal:
+                    self._new_goals.append((inference.search, clause))
+                elif inference.method is Method.BACKWARD:
+                    beliefs.add(clause, time, ())
+                elif clause.size:
+                    beliefs.add(clause, time, tuple(map(beliefs.believed.__getitem__, inference.premises)))
+                else:
+                    contradictions.append(inference.premises)
+        return self._finish_step(contradictions)
+
+    def preview(self, inference: Inference) -> Change:
+        """What `step([inference])` would change, without taking it."""
+        conclusions = conclusions_of(inference)
+        if (
+            self._discovered
+            and not (self._automatic or self._queued or self._new_goals)
+            and len(conclusions) == 1
+        ):
+            (clause,) = conclusions
+            if clause.size and not clause.is_goal and not is_directive(clause):
+                return Change([] if clause in self.beliefs.believed else [clause], [])
+        return self.copy().step([inference])
+
+    def add(self, clauses: Iterable[Clause]) -> None:
+        """Queue clauses: they enter during the next step and are used in the one after."""
+        self._queued += [(clause, None) for clause in clauses]
+
+    def observe(self, literal: Term) -> None:
+        """Queue a literal with the next time appended as a last argument."""
+        positive, atom = signed(literal)
+        stamped = compound(atom.name, (*atom.args, compound(str(self.time + 1))))
+        self.add([Clause.fact(stamped if positive else negation(stamped))])
+
+    def delete(self, clauses: Iterable[Clause]) -> None:
+        """At once remove those of `clauses` that are believed. Their consequences stay."""
+        clauses = list(dict.fromkeys(clauses))
+        present = [clause for clause in clauses if clause in self.beliefs.believed]
+        if not present:
+            raise DtAlmaError(f"`{'; '.join(map(str, clauses))}` is not believed")
+        for clause in present:
+            self.beliefs.delete(clause)
+        self._announce(self.beliefs.take_change())
+
+    def update(self, old: Clause, new: Clause) -> None:
+        """At once replace a clause, keeping its index, time, derivations and children."""
+        if Kind.FORWARD in (old.kind, new.kind):
+            raise DtAlmaError("a `fif` rule cannot be updated; delete it and add the new one")
+        if old not in self.beliefs.believed:
+            raise DtAlmaError(f"`{old}` is not believed")
+        if new in self.beliefs.believed:
+            raise DtAlmaError(f"`{new}` is already believed")
+        self.beliefs.replace(old, new)
+        self._announce(self.beliefs.take_change())
+
+    def search(self, question: Term) -> None:
+        """Start a backward search for a literal. Its first goal appears at the end of the next step."""
+        self._searches += 1
+        self._new_goals.append((self._searches, first_goal(question)))
+
+    def _finish_step(self, contradictions: list[tuple[Clause, ...]]) -> Change:
+        beliefs = self.beliefs
+        must_revise = contradictions or any(map(is_directive, beliefs.recently_added()))
+        self._queued = revise(beliefs, self.time, contradictions) if must_revise else []
+        change = beliefs.take_change()
+        self._announce(change)
+        self._tick(change)
+        if self._new_goals:
+            change.added.extend(self._pursue_new_goals())
+        return change
+
+    def _tick(self, change: Change) -> None:
+        """Replace `now(t-1)` by `now(t)`. Inferences that use the clock never wait, so none is left to drop."""
+        beliefs, stale = self.beliefs, self.clock
+        self.clock = clock_fact(self.time)
+        if self.time and stale in beliefs.believed:
+            beliefs.delete(stale)
+            self._leave(stale)
+        elif stale in change.removed:
+            change.removed.remove(stale)
+        is_new = self.clock not in beliefs.believed
+        beliefs.add(self.clock, self.time)
+        if is_new:
+            self._enter(self.clock)
+        beliefs.forget_change()
+
+    def _announce(self, change: Change) -> None:
+        """Tell the parts that look for inferences what has changed."""
+        self._discovered = False
+        if change.removed:
+            gone = set(change.removed)
+            self._agenda.drop(gone)
+            self._automatic = [each for each in self._automatic if gone.isdisjoint(each.premises)]
+            for clause in change.removed:
+                self._leave(clause)
+        for clause in change.added:
+            self._enter(clause)
+        if self._forward is None:
+            for clause in change.added:
+                if clause.kind is Kind.FORWARD:
+                    self._forward = ForwardRules()
+                    for believed in self.beliefs.believed:
+                        self._forward.enter(believed)
+                    break
+
+    def _enter(self, clause: Clause) -> None:
+        if clause.kind is Kind.ORDINARY:
+            self._pairs.enter(clause)
+        if self._forward:
+            self._forward.enter(clause)
+        if self._backward:
+            self._backward.enter(clause)
+
+    def _leave(self, clause: Clause) -> None:
+        if clause.kind is Kind.ORDINARY:
+            self._pairs.leave(clause)
+        if self._forward:
+            self._forward.leave(clause)
+        if self._backward:
+            self._backward.leave(clause)
+
+    def _pursue_new_goals(self) -> list[Clause]:
+        if self._backward is None:
+            self._backward = BackwardSearches(self.cheap_match)
+            for clause in self.beliefs.believed:
+                self._backward.enter(clause)
+        new_goals, self._new_goals = self._new_goals, []
+        unseen = [goal for goal in dict.fromkeys(goal for _, goal in new_goals) if goal not in self.goals]
+        self.goals.update(dict.fromkeys(unseen))
+        for search, goal in new_goals:
+            self._file(self._backward.pursue(search, goal), sift=not self.cheap_match)
+        return unseen
+
+    def _discover(self, sift: bool) -> None:
+        for pairs in self._pairs.discover():
+            self._file(pairs, sift)
+        if self._forward:
+            for matches in self._forward.discover(self.beliefs, self.time):
+                self._file(matches, sift)
+        self._discovered = True
+
+    def _file(self, inferences: Iterable[Inference], sift: bool) -> None:
+        """With `sift`, pairs are tried now and the failures dropped. A classical step tries them all anyway."""
+        agenda, clock = self._agenda, self.clock
+        for inference in filter(conclusions_of, inferences) if sift else inferences:
+            # `now(t)` is about to go, so what uses it cannot wait to be chosen.
+            if inference.method in self.rationed and clock not in inference.premises:
+                agenda.add(inference)
+            else:
+                self._automatic.append(inference)
+        if (
+            len(agenda.pending) + len(self._automatic) + (self._forward.held if self._forward else 0)
+            > self.limit
+        ):
+            raise LimitError(
+                f"at time {self.time} there are more than {self.limit:,} potential inferences. This is glut: "
+                "ration them with a policy (--policy, see `dt-alma reason --help`), or raise --limit"
+            )

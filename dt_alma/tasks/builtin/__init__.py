@@ -1,0 +1,1 @@
+"""The built-in tasks, written as a user would write their own."""

@@ -1,0 +1,4 @@
+kb: distance.pl
+family: distance
+steps: 400
+reward: {count: g}

@@ -1,0 +1,3 @@
+kb: k.pl
+steps: 6
+reward: {count: f}

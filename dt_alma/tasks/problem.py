@@ -1,0 +1,34 @@
+"""One concrete problem: what a task is once its files are read and its family has been drawn from."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from dt_alma.logic.clauses import Clause
+from dt_alma.logic.terms import Term
+from dt_alma.reasoner.inference import Method
+from dt_alma.reasoner.reasoner import DEFAULT_LIMIT, Reasoner
+from dt_alma.tasks.rewards import Reward
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Problem:
+    clauses: tuple[Clause, ...]
+    observations: Mapping[int, tuple[Clause, ...]]
+    """The clauses that enter at each time after 0."""
+    questions: tuple[Term, ...]
+    """Literals to search backwards for."""
+    rationed: frozenset[Method]
+    reward: Reward
+    goal: Term | None = None
+    """Set when the family drew this problem's goal, so that a policy has to be told it."""
+    seed: int | None = None
+    """What it was drawn from; None if the task has just this one problem."""
+
+    def reasoner(self, *, cheap_match: bool = False, limit: int = DEFAULT_LIMIT) -> Reasoner:
+        return Reasoner(
+            self.clauses,
+            questions=self.questions,
+            rationed=self.rationed,
+            cheap_match=cheap_match,
+            limit=limit,
+        )

@@ -1,0 +1,174 @@
+"""A task as plain data, so that datasets and models can carry all of it."""
+
+from __future__ import annotations
+
+import dataclasses
+import importlib
+import inspect
+import unicodedata
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from random import Random
+from typing import Any
+
+import msgspec
+
+from dt_alma.errors import DtAlmaError
+from dt_alma.logic.clauses import Clause
+from dt_alma.reasoner.inference import Method
+from dt_alma.reasoner.language import as_sentence, read_knowledge, read_literal
+from dt_alma.settings import require_known
+from dt_alma.tasks.problem import Problem
+from dt_alma.tasks.rewards import Count, Goal, Reward, Scored
+from dt_alma.tasks.user_code import load_function
+
+BUILTIN_FAMILIES = ("distance",)
+DEFAULT_STEPS = 6
+MAX_STEPS = 1_000_000
+
+
+class _Drawn(msgspec.Struct, forbid_unknown_fields=True):
+    """What a family's function returns. It is added to what the task itself holds."""
+
+    kb: str = ""
+    observations: dict[int, list[str]] = {}
+    goal: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Task:
+    """`docs/tasks.md` describes each field. `dt_alma.load_task` makes one from a name or a file.
+
+    >>> task = Task(kb="p(a). if(p(X), p(s(X))).", reward={"count": "s"}, steps=3)
+    >>> task.problem().clauses
+    (<p(a)>, <p(X) --> p(s(X))>)
+    """
+
+    name: str = "task"
+    kb: str = ""
+    """The text of the knowledge base."""
+    kb_name: str = "<kb>"
+    """What error messages call it."""
+    steps: int = DEFAULT_STEPS
+    reward: dict[str, str] = field(default_factory=dict)
+    observations: dict[int, list[str]] = field(default_factory=dict)
+    search: list[str] = field(default_factory=list)
+    ration: list[str] = field(default_factory=lambda: [Method.RESOLUTION.value])
+    family: str | None = None
+    settings: dict[str, Any] = field(default_factory=dict)
+    """Keyword arguments for the family's function."""
+    code: dict[str, str] = field(default_factory=dict)
+    """The source of each Python file that `reward` or `family` names."""
+
+    def __post_init__(self) -> None:
+        if not 1 <= self.steps <= MAX_STEPS:
+            raise DtAlmaError(f"`steps` must be from 1 to {MAX_STEPS:,}, not {self.steps}")
+        require_known(self.reward, ("count", "goal", "python"), "kind of reward")
+        if len(self.reward) > 1:
+            raise DtAlmaError(f"give one reward, not both {' and '.join(self.reward)}")
+        require_known(self.ration, Method, "kind of inference")
+        if self.family and ":" not in self.family:
+            require_known([self.family], BUILTIN_FAMILIES, "built-in family")
+        if self.settings and not self.family:
+            raise DtAlmaError("`settings` are for a `family`, and this task has none")
+
+    def __getstate__(self) -> dict[str, Any]:
+        return self.to_dict()
+
+    def to_dict(self) -> dict[str, Any]:
+        return dataclasses.asdict(self)
+
+    @classmethod
+    def from_dict(cls, values: Mapping[str, Any]) -> Task:
+        try:
+            return msgspec.convert(values, cls, str_keys=True)
+        except msgspec.ValidationError as fault:
+            raise DtAlmaError(str(fault).replace("`$.", "`")) from None
+
+    def with_steps(self, steps: int | None) -> Task:
+        return self if steps in (None, self.steps) else dataclasses.replace(self, steps=steps or 0)
+
+    def problem(self, seed: int = 0) -> Problem:
+        """The family's problem for `seed`. A task that is no family has the same one for every seed."""
+        return self._draw(seed) if self.family else self._fixed
+
+    def require_reward(self) -> None:
+        """Refuse, before any work is done, a task in which nothing can be earned."""
+        problem = self.problem()
+        if not self.reward and problem.goal is None:
+            raise DtAlmaError(f"{self.name}: there is no reward; pass --count SYMBOL or --goal LITERAL")
+        observed = [clause for clauses in problem.observations.values() for clause in clauses]
+        try:
+            problem.reward.require_earnable([*problem.clauses, *observed])
+        except DtAlmaError as fault:
+            raise DtAlmaError(f"{self.name}: {fault}") from None
+        if problem.reward.ends_episode and any(map(problem.reward.worth, problem.clauses)):
+            raise DtAlmaError(
+                f"{self.name}: the reward can never be earned: the goal is believed from the start"
+            )
+
+    @cached_property
+    def _fixed(self) -> Problem:
+        observations = _read_observations(self.observations, self.name)
+        return Problem(
+            clauses=(*read_knowledge(self.kb, self.kb_name), *observations.pop(0, ())),
+            observations=observations,
+            questions=tuple(read_literal(text, f"{self.name} (search)") for text in self.search),
+            rationed=frozenset(map(Method, self.ration)),
+            reward=self._reward(),
+        )
+
+    def _reward(self) -> Reward:
+        match self.reward:
+            case {"count": symbol}:
+                return Count(unicodedata.normalize("NFC", symbol.strip()))
+            case {"goal": literal}:
+                return Goal(read_literal(literal, f"{self.name} (goal)"))
+            case {"python": reference}:
+                return Scored(load_function(reference, self.code), reference)
+        return Reward()
+
+    @cached_property
+    def _family_function(self) -> Callable[..., Any]:
+        assert self.family
+        if ":" in self.family:
+            return load_function(self.family, self.code)
+        draw: Callable[..., Any] = importlib.import_module(f"dt_alma.tasks.builtin.{self.family}").draw
+        require_known(self.settings, list(inspect.signature(draw).parameters)[1:], f"{self.family} setting")
+        for name, value in self.settings.items():
+            if type(value) is not int or value < 0:
+                raise DtAlmaError(f"the {self.family} setting `{name}` must be a whole number, not {value!r}")
+        return draw
+
+    def _draw(self, seed: int) -> Problem:
+        source = f"{self.family} (problem {seed})"
+        try:
+            drawn = msgspec.convert(self._family_function(Random(seed), **self.settings), _Drawn)
+        except msgspec.ValidationError as fault:
+            raise DtAlmaError(f"{source}: {fault}") from None
+        fixed, observed = self._fixed, _read_observations(drawn.observations, source)
+        clauses = (*fixed.clauses, *read_knowledge(drawn.kb, source), *observed.pop(0, ()))
+        observations = {
+            time: fixed.observations.get(time, ()) + observed.get(time, ())
+            for time in sorted({*fixed.observations, *observed})
+        }
+        goal = read_literal(drawn.goal, source) if drawn.goal else None
+        reward = Goal(goal) if goal else fixed.reward
+        return dataclasses.replace(
+            fixed, clauses=clauses, observations=observations, reward=reward, goal=goal, seed=seed
+        )
+
+
+def _read_observations(observations: Mapping[int, list[str]], source: str) -> dict[int, tuple[Clause, ...]]:
+    if any(time < 0 for time in observations):
+        raise DtAlmaError(f"{source}: an observation cannot arrive before time 0")
+    return {
+        time: tuple(
+            clause
+            for text in texts
+            for clause in read_knowledge(as_sentence(text), f"{source} (observed at {time})")
+        )
+        for time, texts in sorted(observations.items())
+        if texts
+    }
