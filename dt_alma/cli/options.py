@@ -21,6 +21,19 @@ trust_flag = click.option(
 )
 
 
+def task_options(command: Command) -> Command:
+    """Adds `count`, `goal` and `steps`, the keyword arguments of `load_task`."""
+    for option in (
+        click.option("--steps", type=int, help="Steps in an episode.  [default: the task's own]"),
+        click.option("--goal", metavar="LITERAL", help="Reward 1, and end the episode, on deriving this."),
+        click.option(
+            "--count", metavar="SYMBOL", help="Reward each occurrence of this in a new ground fact."
+        ),
+    ):
+        command = option(command)
+    return command
+
+
 def out_options(command: Command) -> Command:
     """Adds `out: Path` and `overwrite: bool`."""
     command = click.option("--overwrite", is_flag=True, help="Replace an earlier result in --out.")(command)
