@@ -1,0 +1,181 @@
+"""Checks a refutation from its printed text.
+
+It shares no code with the prover, not even terms or unification, so that one bug cannot fool both.
+A line must be an input clause, or be implied by its parent (factoring), or by a resolvent of its two
+parents. The last line must be the empty clause.
+"""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import product
+
+from dt_alma.errors import DtAlmaError
+
+_TOKEN = re.compile(r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"|[^\s(),|~'"]+|\S""")
+_MAX_TRIES = 1_000_000
+
+_Literal = tuple[bool, int]
+
+
+@dataclass
+class ProofLine:
+    id: int
+    clause: str
+    """In TPTP's syntax. The empty clause is `$false`."""
+    rule: str
+    parents: list[int]
+    role: str = "plain"
+    name: str | None = None
+    """What the problem calls it, if it is an input."""
+
+
+class InvalidProof(DtAlmaError):
+    def __init__(self, step: int, cause: str) -> None:
+        super().__init__(f"step {step} of the proof is wrong: {cause}")
+        self.step = step
+
+
+def check_proof(lines: Sequence[ProofLine], inputs: Iterable[str]) -> None:
+    """Raise `InvalidProof` at the first line that does not follow.
+
+    >>> inputs = ["p(a)", "~p(b)"]
+    >>> lines = [ProofLine(1, "p(a)", "input", []), ProofLine(2, "~p(b)", "input", [])]
+    >>> check_proof([*lines, ProofLine(3, "$false", "resolution", [1, 2])], inputs)
+    Traceback (most recent call last):
+    dt_alma.proving.checker.InvalidProof: step 3 of the proof is wrong: it does not follow by resolution
+    """
+    inputs = set(inputs)
+    proved: dict[int, str] = {}
+    for line in lines:
+        if not set(line.parents) <= proved.keys():
+            raise InvalidProof(line.id, "it cites a step that does not come before it")
+        if line.rule == "input":
+            if line.clause not in inputs:
+                raise InvalidProof(line.id, "the problem has no such clause")
+        elif not _follows(line, [proved[parent] for parent in line.parents]):
+            raise InvalidProof(line.id, f"it does not follow by {line.rule}")
+        proved[line.id] = line.clause
+    if not lines or lines[-1].clause != "$false":
+        raise InvalidProof(lines[-1].id if lines else 1, "a refutation ends with `$false`")
+
+
+def _follows(line: ProofLine, parent_texts: list[str]) -> bool:
+    terms = _Terms()
+    try:
+        claim = terms.read(line.clause, owner=None)
+        parents = [terms.read(text, owner) for owner, text in enumerate(parent_texts)]
+    except ValueError:
+        return False
+    if (line.rule, len(parents)) == ("factoring", 1):
+        return terms.implies(parents[0], {}, claim)
+    if (line.rule, len(parents)) != ("resolution", 2):
+        return False
+    for left, right in product(*parents):
+        if left[0] != right[0] and (bindings := terms.unify(left[1], right[1], {})) is not None:
+            rest = [each for each in parents[0] if each != left] + [
+                each for each in parents[1] if each != right
+            ]
+            if terms.implies(rest, bindings, claim):
+                return True
+    return False
+
+
+class _Terms:
+    """A term is a row number in a table of (symbol, arguments), so nothing recurses on its depth."""
+
+    def __init__(self) -> None:
+        self._rows: list[tuple[object, tuple[int, ...]]] = []
+        self._numbers: dict[tuple[object, tuple[int, ...]], int] = {}
+        self._variables: set[int] = set()
+
+    def read(self, text: str, owner: int | None) -> list[_Literal]:
+        """Each owner has its own variables. Those of `None` are constants: a claim must hold for all."""
+        tokens = [*_TOKEN.findall(text), "|"][::-1]
+        literals = []
+        while tokens and text != "$false":
+            positive = tokens[-1] != "~"
+            if not positive:
+                tokens.pop()
+            literals.append((positive, self._read_term(tokens, owner)))
+            if tokens.pop() != "|":
+                raise ValueError(text)
+        return literals
+
+    def _read_term(self, tokens: list[str], owner: int | None) -> int:
+        calls: list[tuple[str, list[int]]] = []
+        while (name := tokens.pop()) not in "(),|~":
+            if tokens[-1] == "(" and not name[0].isupper():
+                tokens.pop()
+                calls.append((name, []))
+                continue
+            term = self._row((owner, name) if name[0].isupper() else name, ())
+            if name[0].isupper() and owner is not None:
+                self._variables.add(term)
+            while calls and tokens[-1] == ")":
+                tokens.pop()
+                name, args = calls.pop()
+                term = self._row(name, (*args, term))
+            if not calls:
+                return term
+            if tokens.pop() != ",":
+                break
+            calls[-1][1].append(term)
+        raise ValueError(name)
+
+    def _row(self, symbol: object, args: tuple[int, ...]) -> int:
+        number = self._numbers.setdefault((symbol, args), len(self._rows))
+        if number == len(self._rows):
+            self._rows.append((symbol, args))
+        return number
+
+    def unify(self, left: int, right: int, given: dict[int, int]) -> dict[int, int] | None:
+        bindings, pending, seen = dict(given), [(left, right)], set()
+        while pending:
+            left, right = pending.pop()
+            while left in bindings:
+                left = bindings[left]
+            while right in bindings:
+                right = bindings[right]
+            if left == right or (left, right) in seen:
+                continue
+            seen.add((left, right))
+            if right in self._variables:
+                left, right = right, left
+            (symbol, args), (other_symbol, other_args) = self._rows[left], self._rows[right]
+            if left in self._variables and left not in self._parts(right, bindings):
+                bindings[left] = right
+            elif symbol == other_symbol and len(args) == len(other_args):
+                pending += zip(args, other_args, strict=True)
+            else:
+                return None
+        return bindings
+
+    def _parts(self, root: int, bindings: dict[int, int]) -> set[int]:
+        found, pending = set(), [root]
+        while pending:
+            if (term := pending.pop()) not in found:
+                found.add(term)
+                pending += [bindings[term]] if term in bindings else self._rows[term][1]
+        return found
+
+    def implies(self, clause: list[_Literal], bindings: dict[int, int], claim: list[_Literal]) -> bool:
+        """Whether `bindings` extend so that every literal of `clause` is one of `claim`."""
+
+        def ways(literal: _Literal, so_far: dict[int, int]) -> Iterator[dict[int, int]]:
+            for positive, atom in [literal] if literal in known else claim:
+                if positive == literal[0] and (extended := self.unify(literal[1], atom, so_far)) is not None:
+                    yield extended
+
+        known = set(claim)
+        path = [iter([bindings])]
+        for _ in range(_MAX_TRIES):
+            if not path:
+                break
+            if (current := next(path[-1], None)) is None:
+                path.pop()
+            elif len(path) > len(clause):
+                return True
+            else:
+                path.append(ways(clause[len(path) - 1], current))
+        return False

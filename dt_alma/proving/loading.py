@@ -1,0 +1,70 @@
+"""One problem from what a user names: a TPTP file, a knowledge base with a goal, or a task."""
+
+from pathlib import Path
+
+from dt_alma.errors import DtAlmaError
+from dt_alma.files import read_text
+from dt_alma.logic.clauses import Clause
+from dt_alma.logic.kinds import Kind
+from dt_alma.logic.parsing import parse
+from dt_alma.logic.terms import QUOTE, bottom_up
+from dt_alma.logic.tptp import read_tptp
+from dt_alma.proving.problem import Problem
+from dt_alma.reasoner.language import read_literal
+from dt_alma.reasoner.procedures import is_procedure
+from dt_alma.tasks.loading import builtin_names, load_task
+from dt_alma.tasks.rewards import Goal
+
+
+def load_problem(source: str | Path, goal: str | None = None, seed: int = 0) -> Problem:
+    """A `.pl` file needs `goal`; `seed` draws from a task that is a family. Other endings are TPTP."""
+    path = Path(source)
+    if path.suffix.lower() in (".yaml", ".yml") or str(source) in builtin_names():
+        return _from_task(source, goal, seed)
+    if path.suffix.lower() == ".pl":
+        text = read_text(path)
+        if goal is None:
+            raise DtAlmaError(f"{path}: say what to prove, as in --goal 'mortal(socrates)'")
+        return problem_from_text(text, goal, str(path))
+    formulas = read_tptp(path)
+    if goal is not None:
+        raise DtAlmaError(f"{path}: --goal is for `.pl` files; a TPTP file holds its own negated goal")
+    if not formulas:
+        raise DtAlmaError(f"{path}: the file holds no clauses")
+    return Problem(path.name, tuple(formulas))
+
+
+def problem_from_text(knowledge: str, goal: str, source: str = "<text>") -> Problem:
+    """Both are in the `.pl` language."""
+    clauses, literal = parse(knowledge, source, _require_first_order), read_literal(goal, "--goal")
+    _require_first_order(Clause.fact(literal))
+    return Problem.of(Path(source).name, clauses, literal)
+
+
+def _from_task(source: str | Path, goal: str | None, seed: int) -> Problem:
+    """A proof has no clock, so everything that will be observed is known from the start."""
+    task = load_task(source)
+    drawn = task.problem(seed)
+    if goal is not None:
+        literal = read_literal(goal, "--goal")
+    elif isinstance(drawn.reward, Goal):
+        literal = drawn.reward.literal
+    else:
+        raise DtAlmaError(f"{source}: the task's reward is not a goal; say what to prove with --goal")
+    clauses = [*drawn.clauses, *(clause for clauses in drawn.observations.values() for clause in clauses)]
+    try:
+        for clause in (*clauses, Clause.fact(literal)):
+            _require_first_order(clause)
+    except DtAlmaError as fault:
+        raise DtAlmaError(f"{source}: {fault}") from None
+    return Problem.of(task.name, clauses, literal)
+
+
+def _require_first_order(clause: Clause) -> None:
+    """Refuse what only the reasoner gives a meaning. A quotation without holes is just a constant."""
+    for term in bottom_up(clause.term, enter=lambda term: term.name != QUOTE):
+        if term.name == QUOTE and term.variables:
+            raise DtAlmaError("`prove` does not support backquoted variables; use `dt-alma reason`")
+        for premise in term.args[0].args if term.name == Kind.FORWARD else ():
+            if is_procedure(premise):
+                raise DtAlmaError(f"`prove` cannot run the procedure `{premise.name}`; use `dt-alma reason`")

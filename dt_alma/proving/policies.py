@@ -1,0 +1,49 @@
+"""The policies that `prove --policy` knows by name, and the way to a learned one."""
+
+from pathlib import Path
+
+from dt_alma.errors import DtAlmaError
+from dt_alma.proving.agenda import Portfolio, Ranking, Strategy
+from dt_alma.proving.rankings import Relevant, Shuffled, Smallest, oldest
+from dt_alma.settings import require_known
+
+
+def with_age(ranking: Ranking, picks: int, calculus: str = "forward", share: int = 1) -> Strategy:
+    """After every `picks` clauses by `ranking`, the oldest, so that none waits for ever."""
+    return Strategy(((ranking, picks), (oldest, 1)), calculus, share)
+
+
+def alone(ranking: Ranking) -> Portfolio:
+    return (Strategy(((ranking, 1),)),)
+
+
+def named_policies(seed: int = 0) -> dict[str, Portfolio]:
+    by_size = Smallest(inputs_first=True)
+    return {
+        "auto": (
+            with_age(Relevant(), 10, "forward", share=3),
+            with_age(by_size, 6, "forward", share=2),
+            with_age(by_size, 5, "ordered"),
+            with_age(by_size, 5, "backward"),
+        ),
+        "breadth": alone(oldest),
+        "smallest": alone(Smallest()),
+        "mix": (with_age(Smallest(), 5),),
+        "relevance": (with_age(Relevant(), 10),),
+        "random": alone(Shuffled(seed)),
+    }
+
+
+def load_policy(name: str, seed: int = 0) -> Portfolio:
+    """A policy by its name, or from the folder that training wrote."""
+    known = named_policies(seed)
+    if name in known:
+        return known[name]
+    try:
+        require_known([name], known, "policy or folder")
+    except DtAlmaError:
+        if not Path(name).is_dir():
+            raise
+    from dt_alma.proving.learning.saving import load_guide
+
+    return load_guide(Path(name))

@@ -1,0 +1,63 @@
+"""Refutations as text, in the TSTP format that other provers print."""
+
+import re
+from pathlib import Path
+
+from dt_alma.errors import DtAlmaError
+from dt_alma.files import read_text
+from dt_alma.logic.tptp import tptp_text
+from dt_alma.proving.checker import InvalidProof, ProofLine, check_proof
+from dt_alma.proving.derivation import Step
+from dt_alma.proving.problem import Problem
+
+_LINE = re.compile(
+    r"cnf\(c(?P<id>[0-9]{1,9}), (?P<role>\w+), (?P<clause>.*), "
+    r"(?:file\('problem', (?P<name>.*)\)"
+    r"|inference\((?P<rule>\w+), \[status\(thm\)\], \[(?P<parents>[^]]*)\]\))\)\."
+)
+
+
+def checked_proof(refutation: Step, problem: Problem) -> list[ProofLine]:
+    """The steps that the empty clause rests on, numbered from 1 and passed through the checker."""
+    origins = {formula.clause: formula for formula in reversed(problem.formulas)}
+    numbers = {step: number for number, step in enumerate(refutation.derivation(), 1)}
+    lines = []
+    for step, number in numbers.items():
+        line = ProofLine(number, tptp_text(step.clause), step.rule, [numbers[each] for each in step.parents])
+        if not step.parents:
+            line.name, line.role, _ = origins[step.clause]
+        lines.append(line)
+    check_proof(lines, _inputs(problem))
+    return lines
+
+
+def proof_text(lines: list[ProofLine]) -> str:
+    return "\n".join(f"cnf(c{line.id}, {line.role}, {line.clause}, {_source(line)})." for line in lines)
+
+
+def check_proof_file(path: Path, problem: Problem) -> int:
+    """Check what `prove` printed against the problem. Returns the number of steps."""
+    lines, places = [], {}
+    for place, text in enumerate(map(str.strip, read_text(path).splitlines()), 1):
+        if not text or text.startswith("%"):
+            continue
+        if not (found := _LINE.fullmatch(text)):
+            raise DtAlmaError(f"{path}:{place}: expected a proof step as `dt-alma prove` prints it")
+        parents = [int(number) for number in re.findall(r"[0-9]{1,9}", found["parents"] or "")]
+        lines.append(ProofLine(int(found["id"]), found["clause"], found["rule"] or "input", parents))
+        places[lines[-1].id] = place
+    try:
+        check_proof(lines, _inputs(problem))
+    except InvalidProof as fault:
+        raise DtAlmaError(f"{path}:{places.get(fault.step, 1)}: {fault}") from None
+    return len(lines)
+
+
+def _inputs(problem: Problem) -> list[str]:
+    return [tptp_text(formula.clause) for formula in problem.formulas]
+
+
+def _source(line: ProofLine) -> str:
+    if not line.parents:
+        return f"file('problem', {line.name})"
+    return f"inference({line.rule}, [status(thm)], [{', '.join(f'c{each}' for each in line.parents)}])"

@@ -1,0 +1,55 @@
+import pytest
+
+from dt_alma.proving.checker import InvalidProof, ProofLine, check_proof
+
+
+def first_fault(parents, rule, claim):
+    """The step at which a proof fails if it derives `claim` and then cites an input that is not there."""
+    lines = [ProofLine(number, text, "input", []) for number, text in enumerate(parents, 1)]
+    lines.append(ProofLine(8, claim, rule, [line.id for line in lines]))
+    with pytest.raises(InvalidProof) as fault:
+        check_proof([*lines, ProofLine(9, "$false", "input", [])], parents)
+    return fault.value.step
+
+
+@pytest.mark.parametrize(
+    ("parents", "rule", "claim"),
+    [
+        (["p(f(X))", "~p(X) | q(X)"], "resolution", "q(f(Y))"),
+        (["~p(X) | p(f(X))", "~p(X) | p(f(X))"], "resolution", "p(f(f(X))) | ~p(X)"),
+        (["p | q", "~p | q"], "resolution", "q"),
+        (["p(X) | p(a) | q(X)"], "factoring", "p(a) | q(a)"),
+        (["'a | b'('X')", "~'a | b'(X) | q(X)"], "resolution", "q('X')"),
+    ],
+)
+def test_sound_steps_pass(parents, rule, claim):
+    assert first_fault(parents, rule, claim) == 9
+
+
+@pytest.mark.parametrize(
+    ("parents", "rule", "claim"),
+    [
+        (["p(a)", "~p(X) | q(X)"], "resolution", "q(X)"),
+        (["p(X,f(X))", "~p(Y,Y)"], "resolution", "$false"),
+        (["p | q", "~p | ~q"], "resolution", "$false"),
+        (["p", "p"], "resolution", "$false"),
+        (["p(a)", "~p(X) | q(X)"], "resolution", "~q(a)"),
+        (["p(X,X)", "~p(X,Y) | q(X,Y)"], "resolution", "q(X,Y)"),
+        (["p(a) | p(b)"], "factoring", "p(a)"),
+        (["p"], "magic", "p"),
+        (["p"], "factoring", "p("),
+        (["p"], "factoring", ""),
+    ],
+)
+def test_unsound_steps_fail(parents, rule, claim):
+    assert first_fault(parents, rule, claim) == 8
+
+
+def test_a_step_cannot_rest_on_itself():
+    with pytest.raises(InvalidProof, match="does not come before"):
+        check_proof([ProofLine(1, "$false", "factoring", [1])], [])
+
+
+def test_a_proof_must_reach_the_empty_clause():
+    with pytest.raises(InvalidProof, match="ends with"):
+        check_proof([ProofLine(1, "p", "input", [])], ["p"])

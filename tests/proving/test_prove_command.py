@@ -1,0 +1,82 @@
+import json
+import subprocess
+import sys
+
+import pytest
+from click.testing import CliRunner
+
+from dt_alma.cli.prove import prove
+from dt_alma.errors import DtAlmaError
+
+RUSSELL = """
+cnf(in_if, negated_conjecture, element(X, r) | element(X, X)).
+cnf(out_if, negated_conjecture, ~element(X, r) | ~element(X, X)).
+"""
+
+
+@pytest.fixture(autouse=True)
+def files(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "russell.p").write_text(RUSSELL)
+    (tmp_path / "empty.p").write_text("% nothing\n")
+    (tmp_path / "kb.pl").write_text("man(socrates). if(man(X), mortal(X)).")
+    (tmp_path / "task.yaml").write_text(
+        'kb: kb.pl\nreward: {goal: "mortal(plato)"}\nobservations: {3: ["man(plato)"]}\n'
+    )
+
+
+def run(*arguments):
+    return CliRunner().invoke(prove, arguments, catch_exceptions=False).stdout
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status"),
+    [
+        (["russell.p"], "proved"),
+        (["russell.p", "--budget", "1"], "budget"),
+        (["kb.pl", "--goal", "mortal(X)"], "proved"),
+        (["kb.pl", "--goal", "mortal(plato)"], "saturated"),
+        (["task.yaml"], "proved"),
+    ],
+)
+def test_json_gives_the_status_and_a_proof_only_if_proved(arguments, status):
+    result = json.loads(run(*arguments, "--json"))
+    assert result["status"] == status
+    assert result["inferences"] >= 1
+    assert [line["clause"] for line in result["proof"][-1:]] == ["$false"] * (status == "proved")
+
+
+def test_a_printed_proof_checks_until_it_is_tampered_with(tmp_path):
+    printed = run("russell.p")
+    assert printed.startswith("% SZS status Unsatisfiable for russell.p\n")
+    (tmp_path / "proof").write_text(printed)
+    assert "valid" in run("russell.p", "--check", "proof")
+    (tmp_path / "proof").write_text(printed.replace("plain, element(r,r)", "plain, element(r,s)"))
+    with pytest.raises(DtAlmaError, match=r"proof:\d+: step \d+ .* does not follow"):
+        run("russell.p", "--check", "proof")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["missing.p"], "No such file"),
+        (["empty.p"], "no clauses"),
+        (["kb.pl"], "--goal"),
+        (["kb.pl", "--goal", "or(p, q)"], "one literal"),
+        (["russell.p", "--goal", "p"], "--goal is for"),
+        (["russell.p", "--policy", "smalest"], "did you mean `smallest`"),
+        (["russell.p", "--budget", "-1"], "at least 0"),
+        (["k"], "not a goal"),
+    ],
+)
+def test_bad_input_is_explained(arguments, message):
+    with pytest.raises(DtAlmaError, match=message):
+        run(*arguments)
+
+
+def test_unlearned_proving_does_not_import_torch():
+    script = (
+        "import sys; from dt_alma.cli.prove import prove; "
+        "prove(['russell.p'], standalone_mode=False); assert 'torch' not in sys.modules"
+    )
+    subprocess.run([sys.executable, "-c", script], check=True, capture_output=True)

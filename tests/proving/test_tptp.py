@@ -1,0 +1,93 @@
+import pytest
+
+from dt_alma.errors import DtAlmaError
+from dt_alma.logic.reading import read_clause
+from dt_alma.logic.subsumption import is_tautology
+from dt_alma.logic.tptp import parse_tptp, read_tptp, tptp_text
+
+
+def clause_of(text):
+    (formula,) = parse_tptp(f"cnf(a, axiom, {text}).")
+    return formula.clause
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "~p(X) | q(X,a)",
+        "( q(Y, 'a') % why\n | ~ /* | r */ p(Y) )",
+        "((~(p(X)) | $false) | (q(X,a)) | ~$true)",
+        "~p(X) | q(X,a), file('x).p', a), [note(1.5, [b])]",
+    ],
+)
+def test_spellings_of_one_clause(text):
+    assert clause_of(text) is read_clause("p(X) --> q(X, a)")
+
+
+def test_a_clause_with_true_is_a_tautology():
+    assert is_tautology(clause_of("p | $true"))
+
+
+def test_odd_names_survive_printing():
+    clause = clause_of(r"""'~'('A b', "A b", -1.5, 'it\'s', '?'(X)) | ~'X'""")
+    assert len(clause.variables) == 1
+    assert clause_of(tptp_text(clause)) is clause
+
+
+def test_depth_is_not_limited_by_recursion():
+    text = "p(" + "f(" * 5000 + "a" + ")" * 5001
+    assert tptp_text(clause_of(text)) == text
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("cnf(a, axiom, f(X) = X).", r":1:20: equality"),
+        ("cnf(a, axiom, p |\n X != Y).", r":2:4: equality"),
+        ("fof(a, axiom, ![X]: p(X)).", r":1:1: .*`fof`"),
+        ("cnf(a, axiom, p).\nthf(a, type, p: $o).", r":2:1: .*`thf`"),
+        ("cnf(a, axiom, $less(1, 2)).", r"`\$less`"),
+        ("cnf(a, conjecture, p).", r":1:8: .*negated_conjecture"),
+        ("cnf(a, axoim, p).", r":1:8: expected a role"),
+        ("cnf(a, axiom, p & q).", r":1:17: expected `\|` or `\)`"),
+        ("cnf(a, axiom, X).", r":1:15: a variable"),
+        ("cnf(a, axiom, p('b)).", r":1:17: .*never closed"),
+        ("/* cnf(a, axiom, p).", r":1:1: .*never closed"),
+        ("include('missing.ax').", r":1:9: .*missing.ax.*\$TPTP"),
+    ],
+)
+def test_faults_are_named_and_placed(text, message):
+    with pytest.raises(DtAlmaError, match=message):
+        parse_tptp(text)
+
+
+def test_every_truncation_is_a_plain_error():
+    text = "cnf('a b', axiom, (~ p(X, f(a)) | q), inference(r, [x], [1]))."
+    for end in range(1, len(text)):
+        with pytest.raises(DtAlmaError, match=r"<text>:1:\d+: "):
+            parse_tptp(text[:end])
+
+
+def test_includes_are_found_under_the_tptp_root_and_may_select(tmp_path, monkeypatch):
+    (tmp_path / "Axioms").mkdir()
+    (tmp_path / "Problems").mkdir()
+    (tmp_path / "Axioms/A.ax").write_text("include('B.ax'). cnf(a, axiom, p). cnf(unwanted, axiom, q).")
+    (tmp_path / "Axioms/B.ax").write_text("cnf(b, axiom, r).")
+    problem = tmp_path / "Problems/P.p"
+    problem.write_text("include('Axioms/A.ax', [a, b]). cnf(c, negated_conjecture, ~p).")
+    monkeypatch.setenv("TPTP", str(tmp_path))
+    assert [formula.name for formula in read_tptp(problem)] == ["b", "a", "c"]
+
+
+def test_an_include_cycle_is_refused(tmp_path):
+    (tmp_path / "a.p").write_text("include('b.p').")
+    (tmp_path / "b.p").write_text("\ninclude('a.p').")
+    with pytest.raises(DtAlmaError, match=r"b\.p:2:9: .*cycle"):
+        read_tptp(tmp_path / "a.p")
+
+
+def test_a_file_included_many_ways_is_read_once(tmp_path):
+    for level in range(40):
+        (tmp_path / f"{level}.p").write_text(f"include('{level + 1}.p')." * 2)
+    (tmp_path / "40.p").write_text("cnf(a, axiom, p).")
+    assert len(read_tptp(tmp_path / "0.p")) == 1
