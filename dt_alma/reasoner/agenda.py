@@ -29,9 +29,9 @@ class Agenda:
         twin._admitted = self._admitted
         return twin
 
-    def add(self, inference: Inference) -> None:
-        self.pending[inference] = None
-        self._buffer.append(inference)
+    def extend(self, inferences: list[Inference]) -> None:
+        self.pending.update(dict.fromkeys(inferences))
+        self._buffer += inferences
 
     def buffered(self) -> list[Inference]:
         """The pending inferences that have no priority yet, in order of creation."""

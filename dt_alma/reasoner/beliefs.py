@@ -94,15 +94,12 @@ class Beliefs:
     def take_change(self) -> Change:
         """What has changed since the last call."""
         added, removed = self._added, self._removed
-        self.forget_change()
+        self._added, self._removed = [], []
         if added and removed:
             passing = {clause for clause in added if clause not in self.believed}
             added = [clause for clause in dict.fromkeys(added) if clause not in passing]
             removed = [clause for clause in dict.fromkeys(removed) if clause not in passing]
         return Change(added, removed)
-
-    def forget_change(self) -> None:
-        self._added, self._removed = [], []
 
     def indexes_of(self, clause: Clause) -> list[int]:
         """Each time `clause` is on record, newest first: it can be distrusted and enter again."""

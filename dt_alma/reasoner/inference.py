@@ -30,7 +30,7 @@ class Inference(NamedTuple):
     matched: tuple[Clause, ...] = ()
     """A forward rule's conclusions, which matching has already worked out."""
     search: int = 0
-    """Which backward search it belongs to."""
+    """Which backward search it belongs to, counted from 1."""
 
     @property
     def conclusions(self) -> tuple[Clause, ...]:

@@ -7,6 +7,7 @@ from functools import lru_cache
 
 from dt_alma.logic.clauses import Clause
 from dt_alma.logic.indexing import AtomIndex
+from dt_alma.logic.kinds import Kind
 from dt_alma.reasoner.inference import MEMO_SIZE, Inference, Method
 
 
@@ -64,7 +65,8 @@ class Pairs:
         return twin
 
     def enter(self, clause: Clause) -> None:
-        self._unpaired[clause] = None
+        if clause.kind is Kind.ORDINARY:
+            self._unpaired[clause] = None
 
     def leave(self, clause: Clause) -> None:
         if clause in self._unpaired:
@@ -80,6 +82,10 @@ class Pairs:
             self._index.add(clause)
             if pairs:
                 yield pairs
+
+    def with_clock(self, clock: Clause) -> list[Inference]:
+        """The pairs of `now(t)`, which lasts one step and so is never filed itself."""
+        return self._index.pairs_with(clock, cheap_match=False)
 
 
 @lru_cache(MEMO_SIZE)

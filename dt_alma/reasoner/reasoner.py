@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable
 from functools import lru_cache
 from itertools import chain
+from typing import TypeVar
 
 from dt_alma.errors import DtAlmaError, LimitError
 from dt_alma.logic.clauses import Clause
@@ -20,6 +21,8 @@ from dt_alma.reasoner.pairs import Pairs
 from dt_alma.reasoner.revision import Delayed, is_directive, revise
 
 DEFAULT_LIMIT = 2_000_000
+
+_Matcher = TypeVar("_Matcher", ForwardRules, BackwardSearches)
 
 
 @lru_cache(4096)
@@ -63,6 +66,7 @@ class Reasoner:
         # These two index every fact or clause, so they exist only once there is a rule or a search.
         self._forward: ForwardRules | None = None
         self._backward: BackwardSearches | None = None
+        self._matchers: tuple[ForwardRules | BackwardSearches, ...] = ()
         self._discovered = False
         self._queued: Delayed = []
         self._new_goals: list[tuple[int, Clause]] = []
@@ -88,6 +92,7 @@ class Reasoner:
         twin._pairs = self._pairs.copy()
         twin._forward = self._forward and self._forward.copy()
         twin._backward = self._backward and self._backward.copy()
+        twin._matchers = tuple(filter(None, (twin._forward, twin._backward)))
         return twin
 
     @property
@@ -120,14 +125,15 @@ class Reasoner:
             self._discover(sift=not self.cheap_match and chosen is not None)
         beliefs, pending = self.beliefs, self._agenda.pending
         chosen = list(pending if chosen is None else chosen)
-        tried = [(inference, conclusions_of(inference)) for inference in self._automatic + chosen]
         # Everything that can fail comes first, so that a refused step changes nothing.
         for inference in chosen:
             if inference not in pending:
                 raise DtAlmaError(f"`{inference.text}` is not a pending inference at time {self.time}")
-        for _, conclusions in tried:
-            for clause in conclusions:
+        results = []
+        for inference in self._automatic + chosen:
+            for clause in conclusions_of(inference):
                 require_printable(clause.size)
+                results.append((inference, clause))
 
         for inference in chosen:
             pending.pop(inference, None)
@@ -135,21 +141,20 @@ class Reasoner:
             self._agenda = Agenda()
         self._automatic = []
         self.time = time = self.time + 1
-        self._produced = bool(self._queued)
+        self._produced = bool(self._queued or results)
         for clause, support in self._queued:
             beliefs.add(clause, time, support)
         contradictions = []
-        for inference, conclusions in tried:
-            for clause in conclusions:
-                self._produced = True
+        for inference, clause in results:
+            if inference.search:
                 if clause.is_goal:
                     self._new_goals.append((inference.search, clause))
-                elif inference.method is Method.BACKWARD:
-                    beliefs.add(clause, time, ())
-                elif clause.size:
-                    beliefs.add(clause, time, tuple(map(beliefs.believed.__getitem__, inference.premises)))
                 else:
-                    contradictions.append(inference.premises)
+                    beliefs.add(clause, time, ())
+            elif clause.size:
+                beliefs.add(clause, time, tuple(map(beliefs.believed.__getitem__, inference.premises)))
+            else:
+                contradictions.append(inference.premises)
         return self._finish_step(contradictions)
 
     def preview(self, inference: Inference) -> Change:
@@ -216,16 +221,18 @@ class Reasoner:
         """Replace `now(t-1)` by `now(t)`. Inferences that use the clock never wait, so none is left to drop."""
         beliefs, stale = self.beliefs, self.clock
         self.clock = clock_fact(self.time)
-        if self.time and stale in beliefs.believed:
-            beliefs.delete(stale)
-            self._leave(stale)
+        if self.time and beliefs.believed.pop(stale, None) is not None:
+            for matcher in self._matchers:
+                matcher.leave(stale)
         elif stale in change.removed:
             change.removed.remove(stale)
-        is_new = self.clock not in beliefs.believed
+        if self.clock in beliefs.believed:
+            self._pairs.leave(self.clock)  # A sentence asserted it early; from now on it is the clock.
+        else:
+            for matcher in self._matchers:
+                matcher.enter(self.clock)
         beliefs.add(self.clock, self.time)
-        if is_new:
-            self._enter(self.clock)
-        beliefs.forget_change()
+        beliefs.recently_added().clear()
 
     def _announce(self, change: Change) -> None:
         """Tell the parts that look for inferences what has changed."""
@@ -234,67 +241,62 @@ class Reasoner:
             gone = set(change.removed)
             self._agenda.drop(gone)
             self._automatic = [each for each in self._automatic if gone.isdisjoint(each.premises)]
-            for clause in change.removed:
-                self._leave(clause)
+            for matcher in (self._pairs, *self._matchers):
+                for clause in change.removed:
+                    matcher.leave(clause)
+        has_forward_rule = False
         for clause in change.added:
-            self._enter(clause)
-        if self._forward is None:
-            for clause in change.added:
-                if clause.kind is Kind.FORWARD:
-                    self._forward = ForwardRules()
-                    for believed in self.beliefs.believed:
-                        self._forward.enter(believed)
-                    break
-
-    def _enter(self, clause: Clause) -> None:
-        if clause.kind is Kind.ORDINARY:
+            has_forward_rule = has_forward_rule or clause.kind is Kind.FORWARD
             self._pairs.enter(clause)
-        if self._forward:
-            self._forward.enter(clause)
-        if self._backward:
-            self._backward.enter(clause)
+            for matcher in self._matchers:
+                matcher.enter(clause)
+        if has_forward_rule and self._forward is None:
+            self._forward = self._engage(ForwardRules())
 
-    def _leave(self, clause: Clause) -> None:
-        if clause.kind is Kind.ORDINARY:
-            self._pairs.leave(clause)
-        if self._forward:
-            self._forward.leave(clause)
-        if self._backward:
-            self._backward.leave(clause)
+    def _engage(self, matcher: _Matcher) -> _Matcher:
+        self._matchers += (matcher,)
+        for clause in self.beliefs.believed:
+            matcher.enter(clause)
+        return matcher
 
     def _pursue_new_goals(self) -> list[Clause]:
         if self._backward is None:
-            self._backward = BackwardSearches(self.cheap_match)
-            for clause in self.beliefs.believed:
-                self._backward.enter(clause)
+            self._backward = self._engage(BackwardSearches(self.cheap_match))
         new_goals, self._new_goals = self._new_goals, []
         unseen = [goal for goal in dict.fromkeys(goal for _, goal in new_goals) if goal not in self.goals]
         self.goals.update(dict.fromkeys(unseen))
         for search, goal in new_goals:
-            self._file(self._backward.pursue(search, goal), sift=not self.cheap_match)
+            pairs = self._backward.pursue(search, goal)
+            self._file(pairs if self.cheap_match else filter(conclusions_of, pairs))
+            self._require_room()
         return unseen
 
     def _discover(self, sift: bool) -> None:
+        """With `sift`, pairs are tried now and the failures dropped. A classical step tries them all anyway."""
+        # Pairs are by far the commonest inferences and are all filed alike, so they go in whole batches.
+        file = self._agenda.extend if Method.RESOLUTION in self.rationed else self._automatic.extend
         for pairs in self._pairs.discover():
-            self._file(pairs, sift)
+            file(list(filter(conclusions_of, pairs)) if sift else pairs)
+            self._require_room()
+        if self.clock in self.beliefs.believed:
+            self._automatic += self._pairs.with_clock(self.clock)
         if self._forward:
             for matches in self._forward.discover(self.beliefs, self.time):
-                self._file(matches, sift)
+                self._file(matches)
+                self._require_room()
         self._discovered = True
 
-    def _file(self, inferences: Iterable[Inference], sift: bool) -> None:
-        """With `sift`, pairs are tried now and the failures dropped. A classical step tries them all anyway."""
-        agenda, clock = self._agenda, self.clock
-        for inference in filter(conclusions_of, inferences) if sift else inferences:
+    def _file(self, inferences: Iterable[Inference]) -> None:
+        for inference in inferences:
             # `now(t)` is about to go, so what uses it cannot wait to be chosen.
-            if inference.method in self.rationed and clock not in inference.premises:
-                agenda.add(inference)
+            if inference.method in self.rationed and self.clock not in inference.premises:
+                self._agenda.extend([inference])
             else:
                 self._automatic.append(inference)
-        if (
-            len(agenda.pending) + len(self._automatic) + (self._forward.held if self._forward else 0)
-            > self.limit
-        ):
+
+    def _require_room(self) -> None:
+        held = len(self._agenda.pending) + len(self._automatic) + (self._forward.held if self._forward else 0)
+        if held > self.limit:
             raise LimitError(
                 f"at time {self.time} there are more than {self.limit:,} potential inferences. This is glut: "
                 "ration them with a policy (--policy, see `dt-alma reason --help`), or raise --limit"
