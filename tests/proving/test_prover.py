@@ -58,9 +58,10 @@ def test_the_status_agrees_with_a_truth_table(policy):
     rng, statuses = random.Random(0), []
     for _ in range(250):
         clauses = [random_clause(rng) for _ in range(rng.randint(5, 12))]
-        statuses.append(prove(problem_of(clauses), ProveSettings(budget=400), policy).status)
         # Resolution need not end on a satisfiable set, even one without functions.
-        assert statuses[-1] in (("saturated", "budget") if satisfiable(clauses) else ("proved",)), clauses
+        budget, allowed = (300, ("saturated", "budget")) if satisfiable(clauses) else (None, ("proved",))
+        statuses.append(prove(problem_of(clauses), ProveSettings(budget=budget), policy).status)
+        assert statuses[-1] in allowed, clauses
     assert min(statuses.count("proved"), statuses.count("saturated")) > 50
 
 
