@@ -21,6 +21,8 @@ class Problem:
     reward: Reward
     goal: Term | None = None
     """Set when the family drew this problem's goal, so that a policy has to be told it."""
+    shortest: tuple[Clause, ...] | None = None
+    """What each step of a shortest derivation of the goal concludes, if the family knows one."""
     seed: int | None = None
     """What it was drawn from; None if the task has just this one problem."""
 

@@ -23,7 +23,7 @@ from dt_alma.tasks.problem import Problem
 from dt_alma.tasks.rewards import Count, Goal, Reward, Scored
 from dt_alma.tasks.user_code import load_function
 
-BUILTIN_FAMILIES = ("distance",)
+BUILTIN_FAMILIES = ("bookshelf", "distance")
 DEFAULT_STEPS = 6
 MAX_STEPS = 1_000_000
 
@@ -34,6 +34,7 @@ class _Drawn(msgspec.Struct, forbid_unknown_fields=True):
     kb: str = ""
     observations: dict[int, list[str]] = {}
     goal: str | None = None
+    shortest: list[str] | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -155,20 +156,27 @@ class Task:
         }
         goal = read_literal(drawn.goal, source) if drawn.goal else None
         reward = Goal(goal) if goal else fixed.reward
+        shortest = _read_sentences(drawn.shortest, f"{source} (shortest)") if drawn.shortest else None
         return dataclasses.replace(
-            fixed, clauses=clauses, observations=observations, reward=reward, goal=goal, seed=seed
+            fixed,
+            clauses=clauses,
+            observations=observations,
+            reward=reward,
+            goal=goal,
+            shortest=shortest,
+            seed=seed,
         )
+
+
+def _read_sentences(texts: list[str], source: str) -> tuple[Clause, ...]:
+    return tuple(clause for text in texts for clause in read_knowledge(as_sentence(text), source))
 
 
 def _read_observations(observations: Mapping[int, list[str]], source: str) -> dict[int, tuple[Clause, ...]]:
     if any(time < 0 for time in observations):
         raise DtAlmaError(f"{source}: an observation cannot arrive before time 0")
     return {
-        time: tuple(
-            clause
-            for text in texts
-            for clause in read_knowledge(as_sentence(text), f"{source} (observed at {time})")
-        )
+        time: _read_sentences(texts, f"{source} (observed at {time})")
         for time, texts in sorted(observations.items())
         if texts
     }
