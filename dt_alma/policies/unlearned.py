@@ -48,7 +48,22 @@ class BreadthFirst(Policy):
         return [next(iter(episode.reasoner.agenda.pending), None) for episode in episodes]
 
 
-NAMES = ("random", "uniform", "greedy", "epsilon-greedy", "breadth-first")
+class UnificationFilter(Policy):
+    """What the 2021 paper's supervised network approximates: queue the pairs that unify, oldest first."""
+
+    cheap_match = True
+
+    def choose(self, episodes: Sequence[Episode]) -> list[Choice]:
+        choices: list[Choice] = []
+        for episode in episodes:
+            agenda = episode.reasoner.agenda
+            agenda.admit([0.5 if each.conclusions else 1 for each in agenda.buffered()], threshold=1)
+            agenda.forget_refused()
+            choices.append(next(iter(agenda.pop_best()), None))
+        return choices
+
+
+NAMES = ("random", "uniform", "greedy", "epsilon-greedy", "breadth-first", "unification-filter")
 DEFAULT_EPSILON = 0.3
 
 
@@ -58,4 +73,6 @@ def unlearned_policy(name: str, epsilon: float = DEFAULT_EPSILON) -> Policy:
         return RandomPriorities()
     if name == "breadth-first":
         return BreadthFirst()
+    if name == "unification-filter":
+        return UnificationFilter()
     return EpsilonGreedy({"uniform": 1.0, "greedy": 0.0, "epsilon-greedy": epsilon}[name])

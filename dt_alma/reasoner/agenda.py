@@ -49,6 +49,12 @@ class Agenda:
                 refused.append(inference)
         self._buffer = refused
 
+    def forget_refused(self) -> None:
+        """Give up what `admit` just refused. For a policy that would refuse it again at every later step."""
+        for inference in self._buffer:
+            del self.pending[inference]
+        self._buffer = []
+
     def pop_best(self, width: float = 1) -> list[Inference]:
         """Every queued inference of priority 0, and the T best of the rest. Ties go to the first admitted."""
         best = []
