@@ -53,6 +53,18 @@ def read_yaml(path: Path) -> dict[Any, Any]:
     return values or {}
 
 
+@contextmanager
+def opening(source: object, what: str) -> Iterator[None]:
+    """Turn a failure to load into one message. Each library that reads weights raises its own errors."""
+    try:
+        yield
+    except DtAlmaError:
+        raise
+    except Exception as fault:
+        cause = str(fault).strip().partition("\n")[0] or type(fault).__name__
+        raise DtAlmaError(f"{source}: cannot open this {what}: {cause}") from fault
+
+
 def write_manifest(folder: Path, kind: str, **contents: Any) -> None:
     """Record what `folder` is. It is written last, so it also marks the folder as whole."""
     manifest = {"kind": kind, "format_version": FORMAT_VERSION, "written_by": __version__, **contents}
