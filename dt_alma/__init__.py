@@ -1,3 +1,51 @@
-"""Teach a logical reasoner which inference to make next."""
+"""Teach a logical reasoner which inference to make next.
+
+    import dt_alma
+
+    evaluation = dt_alma.run("k", "runs/k")
+    print(evaluation.summary["hits_in_data"])
+
+`docs/reference.md` lists the rest. Each name loads on first use, so importing this package costs nothing.
+"""
+
+import importlib
+from typing import Any
 
 __version__ = "0.1.0"
+
+_HOMES = {
+    "run": "pipeline",
+    "generate": "stages",
+    "train": "stages",
+    "evaluate": "stages",
+    "optimum": "stages",
+    "check": "trajectories.checking",
+    "convert": "trajectories.formats",
+    "reason": "reasoning",
+    "write_report": "evaluation.report",
+    "publish": "hub",
+    "load_task": "tasks.loading",
+    "load_policy": "loading",
+    "start_episodes": "tasks.episode",
+    "roll_out": "policies.policy",
+    "Task": "tasks.task",
+    "Episode": "tasks.episode",
+    "Policy": "policies.policy",
+    "Reasoner": "reasoner.reasoner",
+    "GenerateSettings": "trajectories.settings",
+    "TrainSettings": "transformer.settings",
+    "EvaluateSettings": "evaluation.settings",
+    "DtAlmaError": "errors",
+}
+
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'dt_alma' has no attribute {name!r}")
+    return getattr(importlib.import_module(f"dt_alma.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

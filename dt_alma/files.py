@@ -65,6 +65,17 @@ def opening(source: object, what: str) -> Iterator[None]:
         raise DtAlmaError(f"{source}: cannot open this {what}: {cause}") from fault
 
 
+def write_whole(path: Path, text: str) -> None:
+    """Write a file that is either complete or not there."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_name(path.name + ".partial")
+    try:
+        partial.write_text(text, encoding="utf-8")
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
 def write_manifest(folder: Path, kind: str, **contents: Any) -> None:
     """Record what `folder` is. It is written last, so it also marks the folder as whole."""
     manifest = {"kind": kind, "format_version": FORMAT_VERSION, "written_by": __version__, **contents}

@@ -42,15 +42,21 @@ class Settings:
             object.__setattr__(self, field.name, value)
 
     @classmethod
+    def of(cls, settings: Self | None, changes: dict[str, Any]) -> Self:
+        """`settings`, or the defaults, with `changes` made."""
+        require_known(changes, [field.name for field in dataclasses.fields(cls)], "setting")
+        changes = {name: str(value) if isinstance(value, Path) else value for name, value in changes.items()}
+        return dataclasses.replace(settings, **changes) if settings else cls(**changes)
+
+    @classmethod
     def from_recipe(cls, path: str | Path, **overrides: Any) -> Self:
         """Settings from a YAML file whose keys are the field names; `overrides` win over it."""
         values = {str(key).replace("-", "_"): value for key, value in read_yaml(Path(path)).items()}
         try:
-            require_known(values, [field.name for field in dataclasses.fields(cls)], "setting")
-            recipe = cls(**values)
+            recipe = cls.of(None, values)
         except DtAlmaError as fault:
             raise DtAlmaError(f"{path}: {fault}") from None
-        return dataclasses.replace(recipe, **overrides)
+        return cls.of(recipe, overrides)
 
 
 def require_known(names: Iterable[str], known: Iterable[str], noun: str) -> None:

@@ -3,7 +3,7 @@
 import dataclasses
 import functools
 import json
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
 from pathlib import Path
 from types import NoneType, UnionType
 from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
@@ -18,6 +18,10 @@ Command = Callable[..., Any]
 json_flag = click.option("--json", "as_json", is_flag=True, help="Print only JSON on standard output.")
 trust_flag = click.option(
     "--trust-code", is_flag=True, help="Run the Python reward or family that a saved folder carries."
+)
+resume_flag = click.option("--resume", is_flag=True, help="Go on from where an interrupted run stopped.")
+push_option = click.option(
+    "--push-to-hub", metavar="USER/NAME", help="Also upload the result, as a private repository."
 )
 
 
@@ -48,6 +52,7 @@ def settings_options(
     name: str = "settings",
     without: Collection[str] = (),
     recipe: str = "recipe",
+    aliases: Mapping[str, str] | None = None,
 ) -> Callable[[Command], Command]:
     """One flag per field and `--recipe FILE`. The command receives the settings object as `name`."""
     fields = [field for field in dataclasses.fields(settings_class) if field.name not in without]
@@ -65,7 +70,7 @@ def settings_options(
 
         decorated: Command = with_settings
         for field in reversed(fields):
-            decorated = _flag(field, hints[field.name])(decorated)
+            decorated = _flag(field, hints[field.name], (aliases or {}).get(field.name))(decorated)
         about = "YAML file of these settings; flags win over it."
         return click.option(_dashed(recipe), type=click.Path(path_type=Path), help=about)(decorated)
 
@@ -80,7 +85,7 @@ def _dashed(name: str) -> str:
     return "--" + name.replace("_", "-")
 
 
-def _flag(field: dataclasses.Field[Any], hint: Any) -> Callable[[Command], Command]:
+def _flag(field: dataclasses.Field[Any], hint: Any, alias: str | None) -> Callable[[Command], Command]:
     flag = _dashed(field.name)
     if get_origin(hint) in (Union, UnionType):
         hint = next(option for option in get_args(hint) if option is not NoneType)
@@ -88,5 +93,10 @@ def _flag(field: dataclasses.Field[Any], hint: Any) -> Callable[[Command], Comma
         flag = f"{flag}/--no-{flag[2:]}"
     kind = click.Choice(get_args(hint)) if get_origin(hint) is Literal else hint
     return click.option(
-        flag, type=kind, default=field.default, show_default=True, help=field.metadata["about"]
+        field.name,
+        *filter(None, (flag, alias)),
+        type=kind,
+        default=field.default,
+        show_default=True,
+        help=field.metadata["about"],
     )

@@ -1,0 +1,40 @@
+from pathlib import Path
+
+import click
+
+from dt_alma.cli.options import trust_flag
+
+
+@click.command()
+@click.argument("file", type=click.Path(path_type=Path))
+@click.option("--task", help="The task that the text is about.  [default: a dataset's own]")
+@click.option("--count", metavar="SYMBOL", help="The reward of a .pl task.")
+@click.option("--goal", metavar="LITERAL", help="The goal of a .pl task.")
+@click.option(
+    "--problem", type=int, default=0, help="For a family, the seed that the problem was drawn from."
+)
+@click.option(
+    "--excerpts", is_flag=True, help="Accept texts that stop with some of their return still to earn."
+)
+@trust_flag
+def check(
+    file: Path,
+    task: str | None,
+    count: str | None,
+    goal: str | None,
+    problem: int,
+    excerpts: bool,
+    trust_code: bool,
+) -> None:
+    """Replay trajectory text against the engine.
+
+    FILE is a text file of trajectories in either format, or a dataset folder.
+    """
+    from dt_alma.tasks.loading import load_task
+    from dt_alma.trajectories import checking
+
+    loaded = load_task(task, count=count, goal=goal) if task else None
+    checked = checking.check(file, loaded, problem=problem, excerpts=excerpts, trust_code=trust_code)
+    click.echo(
+        f"Every action, state and return is right in {checked:,} trajector{'y' if checked == 1 else 'ies'}."
+    )

@@ -1,0 +1,28 @@
+from pathlib import Path
+from typing import Any
+
+import click
+
+from dt_alma.cli.options import out_options, push_option, settings_options, task_options
+from dt_alma.trajectories.settings import GenerateSettings
+
+
+@click.command()
+@click.argument("task")
+@task_options
+@out_options
+@push_option
+@settings_options(GenerateSettings)
+def generate(
+    task: str, out: Path, overwrite: bool, push_to_hub: str | None, settings: GenerateSettings, **changes: Any
+) -> None:
+    """Write a dataset of trajectories.
+
+    TASK is a built-in name, a task file, or a .pl file with --count or --goal.
+    """
+    from dt_alma import stages
+    from dt_alma.hub import publishing
+    from dt_alma.tasks.loading import load_task
+
+    with publishing(out, push_to_hub):
+        stages.generate(load_task(task, **changes), out, settings, overwrite=overwrite)

@@ -1,0 +1,37 @@
+from pathlib import Path
+from typing import Any
+
+import click
+
+from dt_alma.cli.options import json_flag, out_options, resume_flag, settings_options, task_options
+from dt_alma.trajectories.settings import GenerateSettings
+from dt_alma.transformer.settings import TrainSettings
+
+
+@click.command()
+@click.argument("task", default="k")
+@task_options
+@out_options
+@resume_flag
+@json_flag
+@click.option(
+    "--episodes", default=GenerateSettings.episodes, show_default=True, help="Trajectories to generate."
+)
+@click.option(
+    "--policy", default=GenerateSettings.policy, show_default=True, help="Who chooses their actions."
+)
+@settings_options(TrainSettings)
+def run(
+    task: str, count: str | None, goal: str | None, steps: int | None, as_json: bool, **options: Any
+) -> None:
+    """Generate, train and evaluate: the 2022 paper, end to end.
+
+    TASK is a built-in name (default: k), a task file, or a .pl file with --count or --goal.
+    """
+    from dt_alma import pipeline
+    from dt_alma.cli.evaluate import show
+    from dt_alma.progress import notice
+    from dt_alma.tasks.loading import load_task
+
+    show(pipeline.run(load_task(task, count=count, goal=goal, steps=steps), **options), as_json)
+    notice(f"Report: {Path(options['out']) / 'report.html'}")

@@ -1,0 +1,26 @@
+from pathlib import Path
+
+import click
+
+from dt_alma.cli.options import out_options, push_option, resume_flag, settings_options
+from dt_alma.transformer.settings import TrainSettings
+
+
+@click.command()
+@click.argument("dataset", type=click.Path(path_type=Path))
+@out_options
+@resume_flag
+@push_option
+@settings_options(TrainSettings)
+def train(
+    dataset: Path, out: Path, overwrite: bool, resume: bool, push_to_hub: str | None, settings: TrainSettings
+) -> None:
+    """Train a decision transformer on a dataset.
+
+    It is a new GPT-2 sized to the data, unless --model names one to fine-tune.
+    """
+    from dt_alma import stages
+    from dt_alma.hub import publishing
+
+    with publishing(out, push_to_hub):
+        stages.train(dataset, out, settings, overwrite=overwrite, resume=resume)

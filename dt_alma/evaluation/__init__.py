@@ -1,0 +1,1 @@
+"""Judging a policy against the engine, and showing the result."""

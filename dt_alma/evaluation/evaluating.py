@@ -1,0 +1,179 @@
+"""Playing a policy at each target, beside the baselines and the exact optimum."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import partial
+from itertools import chain
+from pathlib import Path
+from statistics import fmean
+from typing import TYPE_CHECKING, Any
+
+from dt_alma.errors import DtAlmaError
+from dt_alma.evaluation.judging import judged, play_completion
+from dt_alma.evaluation.results import Evaluation, Rollout
+from dt_alma.evaluation.settings import BEST, EvaluateSettings
+from dt_alma.policies.lookahead import Lookahead
+from dt_alma.policies.optimum import Optimum, find_optimum
+from dt_alma.policies.policy import Policy, roll_out
+from dt_alma.policies.unlearned import unlearned_policy
+from dt_alma.processes import ordered_map, process_count
+from dt_alma.progress import progress_bar
+from dt_alma.ranges import parse_ranges
+from dt_alma.tasks.episode import Episode, start_episodes
+from dt_alma.tasks.task import Task
+from dt_alma.trajectories.experience import replay_policy
+from dt_alma.trajectories.formats import FORMATS
+
+if TYPE_CHECKING:
+    from dt_alma.transformer.saving import Model
+
+_FAMILY_EPISODES = 100
+_MOST_DEFAULT_TARGETS = 128
+_BASELINE_STEPS = 3_000
+_MOST_PER_BATCH = 128
+_CACHE_BYTES = 2**30
+
+_Trial = tuple[int | None, int]
+"""A target, and the number of the episode to try it in."""
+
+
+def evaluate_policy(
+    policy: Policy, task: Task, settings: EvaluateSettings, *, name: str, record: dict[str, Any]
+) -> Evaluation:
+    """`record` is the manifest of the policy's folder, or empty for a built-in one."""
+    task.require_reward()
+    model: Model | None = getattr(policy, "model", None) if policy.follows_target else None
+    if model is None and (settings.mode == "free" or settings.search):
+        raise DtAlmaError(f"{name}: free mode and --search need a transformer")
+    episodes = settings.episodes or (_FAMILY_EPISODES if task.family else 1)
+    trials = [(target, number) for target in _targets(settings, model, task) for number in range(episodes)]
+    size = min(_batch_size(model), -(-len(trials) // process_count()))
+    batches = [trials[start : start + size] for start in range(0, len(trials), size)]
+    rollouts: list[Rollout] = []
+    with progress_bar("Evaluating", len(trials), "rollouts") as bar:
+        for played in ordered_map(partial(_play, policy, model, task, settings), batches):
+            rollouts += played
+            bar.update(len(played))
+
+    problems = range(episodes if task.family else 1)
+    optima = list(ordered_map(partial(_search, task, settings, len(problems)), problems))
+    on_its_own_task = bool(record) and _same_problems(task, Task.from_dict(record["task"]))
+    for rollout in rollouts:
+        if model and on_its_own_task and rollout.target is not None:
+            rollout.target_in_data = rollout.target in model.experience.returns
+        _set_feasibility(rollout, optima[rollout.episode if task.family else 0], task)
+    return Evaluation(
+        task=task.name,
+        steps=task.steps,
+        policy=Path(name).name,
+        mode=settings.mode if model else None,
+        seed=settings.seed,
+        targets=rollouts,
+        optimum=None if task.family else optima[0].optimum,
+        baselines={each: _mean_return(each, task, settings, episodes) for each in ("random", "greedy")},
+        data_returns=dict(sorted(model.experience.returns.items())) if model else {},
+        history=record.get("history", []),
+    )
+
+
+def _targets(settings: EvaluateSettings, model: Model | None, task: Task) -> Sequence[int | None]:
+    """None leaves the target to the policy."""
+    if settings.targets.strip(", ") and settings.targets != BEST:
+        return parse_ranges(settings.targets)
+    if settings.targets == BEST or model is None:
+        return [None]
+    if task.problem().reward.ends_episode:
+        return [1]
+    seen = sorted(model.experience.returns)
+    return [*seen[:: -(-len(seen) // _MOST_DEFAULT_TARGETS)][:-1], seen[-1], seen[-1] + 1]
+
+
+def _batch_size(model: Model | None) -> int:
+    """As many rows as keep a full key-value cache within bounds."""
+    if model is None:
+        return _MOST_PER_BATCH
+    config = model.network.config
+    row_bytes = 8 * config.num_hidden_layers * config.hidden_size * model.layout.context
+    return max(1, min(_MOST_PER_BATCH, _CACHE_BYTES // row_bytes))
+
+
+def _start(
+    task: Task, settings: EvaluateSettings, trials: Sequence[_Trial], cheap_match: bool = False
+) -> list[Episode]:
+    numbers = [number for _, number in trials]
+    episodes = start_episodes(task, numbers, seed=settings.seed, held_out=True, cheap_match=cheap_match)
+    for episode, (target, _) in zip(episodes, trials, strict=True):
+        episode.target = target
+    return episodes
+
+
+def _play(
+    policy: Policy, model: Model | None, task: Task, settings: EvaluateSettings, trials: Sequence[_Trial]
+) -> list[Rollout]:
+    episodes = _start(task, settings, trials, policy.cheap_match)
+    completions = []
+    if model and settings.mode == "free":
+        from dt_alma.transformer.completing import complete
+
+        texts = complete(model, episodes, settings.temperature)
+        completions = list(map(play_completion, texts, [FORMATS[model.layout.format]] * len(texts), episodes))
+    roll_out(policy, episodes)
+    rollouts = [judged(episode, number) for episode, (_, number) in zip(episodes, trials, strict=True)]
+    for rollout, completion in zip(rollouts, completions, strict=False):
+        rollout.completion = completion
+    if model:
+        _add_comparisons(rollouts, episodes, model, task, settings)
+    return rollouts
+
+
+def _add_comparisons(
+    rollouts: list[Rollout], episodes: list[Episode], model: Model, task: Task, settings: EvaluateSettings
+) -> None:
+    from dt_alma.transformer.policy import TransformerPolicy
+
+    trials = [(rollout.target, rollout.episode) for rollout in rollouts]
+    replays = _start(task, settings, trials)
+    roll_out(replay_policy(model.experience, replays), replays)
+    for rollout, episode, replay in zip(rollouts, episodes, replays, strict=True):
+        rollout.in_training, rollout.replay = model.experience.includes(episode), replay.total
+    if settings.search:
+        guide = TransformerPolicy(model, mode="guided", temperature=1.0)
+        search = Lookahead(guide, settings.search, maximise=settings.targets == BEST)
+        for rollout, searched in zip(rollouts, roll_out(search, _start(task, settings, trials)), strict=True):
+            rollout.with_search, rollout.search_engine_steps = searched.total, search.engine_steps[searched]
+
+
+def _search(task: Task, settings: EvaluateSettings, problems: int, number: int) -> Optimum:
+    return find_optimum(_start(task, settings, [(None, number)])[0], settings.budget // problems)
+
+
+def _set_feasibility(rollout: Rollout, exact: Optimum, task: Task) -> None:
+    if exact.optimum is not None:
+        rollout.regret = exact.optimum - rollout.achieved
+    if rollout.target is not None:
+        witnessed = rollout.hit or (rollout.target_in_data and not task.family)
+        rollout.feasible = True if witnessed else exact.feasible(rollout.target)
+
+
+def _same_problems(task: Task, other: Task) -> bool:
+    """The same task, whatever its files are called."""
+    return all(
+        value == getattr(other, key)
+        for key, value in task.to_dict().items()
+        if key not in ("name", "kb_name")
+    )
+
+
+def _mean_return(baseline: str, task: Task, settings: EvaluateSettings, episodes: int) -> float:
+    """On the same problems for a family; otherwise over as many episodes as take about a second."""
+    count = episodes if task.family else max(1, _BASELINE_STEPS // task.steps // (task.steps // 6 + 1))
+    batches = [
+        range(start, min(count, start + _MOST_PER_BATCH)) for start in range(0, count, _MOST_PER_BATCH)
+    ]
+
+    def returns(numbers: range) -> list[int]:
+        started = _start(task, settings, [(None, number) for number in numbers])
+        return [episode.total for episode in roll_out(unlearned_policy(baseline), started)]
+
+    return fmean(chain.from_iterable(ordered_map(returns, batches)))

@@ -1,0 +1,65 @@
+"""The report's three charts."""
+
+from statistics import fmean
+
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
+
+from dt_alma.evaluation.results import Evaluation
+from dt_alma.evaluation.tables import by_target, verdict
+
+_BLUE, _RED, _GREY, _AMBER = "#2563eb", "#dc2626", "#6b7280", "#d97706"
+_MARKS = {"hit": ("o", _BLUE), "miss": ("X", _RED), "infeasible": ("s", _GREY)}
+
+
+def charts(evaluation: Evaluation) -> Figure:
+    """Those that the evaluation has something for, side by side."""
+    drawers = [_achieved if evaluation.targets[0].target is not None else _means]
+    drawers += [_data] * bool(evaluation.data_returns) + [_loss] * bool(evaluation.history)
+    figure = Figure(figsize=(4.2 * len(drawers), 3.7), layout="constrained")
+    for draw, axes in zip(drawers, figure.subplots(1, len(drawers), squeeze=False)[0], strict=True):
+        axes.spines[["top", "right"]].set_visible(False)
+        draw(axes, evaluation)
+    return figure
+
+
+def _achieved(axes: Axes, evaluation: Evaluation) -> None:
+    groups = {target: group for target, group in by_target(evaluation).items() if target is not None}
+    ends = [min(groups), max(groups)]
+    axes.plot(ends, ends, color="#d1d5db", zorder=0)
+    for name, (marker, colour) in _MARKS.items():
+        if points := {(each.target, each.achieved) for each in evaluation.targets if verdict(each) == name}:
+            axes.scatter(*zip(*points, strict=True), marker=marker, color=colour, s=26, label=name, zorder=2)
+    if any(len(group) > 1 for group in groups.values()):
+        means = [fmean(each.achieved for each in groups[target]) for target in sorted(groups)]
+        axes.plot(sorted(groups), means, "_-", color=_BLUE, markersize=14, label="mean")
+    for (name, mean), style in zip(evaluation.baselines.items(), (":", "--"), strict=True):
+        axes.axhline(mean, color=_AMBER, linestyle=style, linewidth=1, label=name, zorder=1)
+    axes.set(
+        title="Achieved against requested", xlabel="Requested return", ylabel="Return the engine derived"
+    )
+    axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
+    axes.legend(frameon=False, fontsize=8, loc="best")
+
+
+def _means(axes: Axes, evaluation: Evaluation) -> None:
+    means = {"this policy": evaluation.mean_return, **evaluation.baselines}
+    axes.bar_label(axes.bar(list(means), list(means.values()), color=[_BLUE, _AMBER, _AMBER]), fmt="{:,.6g}")
+    axes.set(title="Mean return")
+
+
+def _data(axes: Axes, evaluation: Evaluation) -> None:
+    axes.bar(list(evaluation.data_returns), list(evaluation.data_returns.values()), color=_GREY, log=True)
+    axes.set(title="Returns in the training data", xlabel="Return", ylabel="Trajectories", ylim=(0.5, None))
+    axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+
+
+def _loss(axes: Axes, evaluation: Evaluation) -> None:
+    for key, label, colour in (("loss", "training", _BLUE), ("eval_loss", "validation", _AMBER)):
+        if points := [(entry["step"], entry[key]) for entry in evaluation.history if key in entry]:
+            axes.plot(
+                *zip(*points, strict=True), color=colour, label=label, marker="." if len(points) < 20 else ""
+            )
+    axes.set(title="Loss", xlabel="Update", yscale="log")
+    axes.legend(frameon=False, fontsize=8)

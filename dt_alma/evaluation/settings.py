@@ -1,0 +1,43 @@
+"""Settings for an evaluation."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from dt_alma.policies.optimum import DEFAULT_BUDGET
+from dt_alma.ranges import parse_ranges
+from dt_alma.settings import Settings, setting
+from dt_alma.tasks.episode import MAX_SEED
+
+BEST = "best"
+
+
+@dataclass(frozen=True, kw_only=True)
+class EvaluateSettings(Settings):
+    targets: str = setting(
+        "", f"Returns to ask for, such as 0..22, or `{BEST}`.  [default: the data's, and one more]"
+    )
+    mode: Literal["closed", "free", "guided"] = setting(
+        "closed",
+        "The model writes each action (closed), the whole text (free), or picks a legal action (guided).",
+    )
+    episodes: int | None = setting(
+        None,
+        "Rollouts for each target.  [default: 1, or 100 problems of a family]",
+        at_least=1,
+        at_most=1_000_000,
+    )
+    temperature: float = setting(0.0, "How freely the model samples.", at_least=0, at_most=100)
+    search: int = setting(
+        0, "Also play with this many lookahead rollouts a step, reported apart.", at_least=0
+    )
+    budget: int = setting(
+        DEFAULT_BUDGET, "Engine steps for the exact search for feasible returns.", at_least=0
+    )
+    seed: int = setting(
+        0, "Seeds sampling, the baselines and a family's problems.", at_least=0, at_most=MAX_SEED
+    )
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.targets != BEST:
+            parse_ranges(self.targets)

@@ -1,0 +1,103 @@
+"""The figures of an evaluation as rows of text, for the terminal and the report alike."""
+
+from collections.abc import Callable, Sequence
+from statistics import fmean
+
+from dt_alma.evaluation.results import Evaluation, Rollout
+from dt_alma.ranges import ranges_text
+
+_SUMMARY_LABELS = {
+    "hits_in_data": "Hits on returns in the data",
+    "hits_outside_data": "Hits on returns not in the data",
+    "hits": "Hits",
+    "valid_actions": "Valid actions",
+    "well_formed": "Well-formed texts",
+    "states_right": "Next states right",
+    "returns_right": "Returns right",
+    "rollouts_in_training": "Rollouts that occur in training",
+}
+
+
+def title_of(evaluation: Evaluation) -> str:
+    mode = f", {evaluation.mode} mode" if evaluation.mode else ""
+    return (
+        f"{evaluation.policy} on {evaluation.task}: {evaluation.steps:,} steps{mode}, seed {evaluation.seed}"
+    )
+
+
+def headlines(evaluation: Evaluation) -> dict[str, str]:
+    lines = {_SUMMARY_LABELS[name]: str(share) for name, share in evaluation.summary.items()}
+    if evaluation.infeasible:
+        lines["Infeasible targets"] = ranges_text(evaluation.infeasible)
+    if len(by_target(evaluation)) == 1:
+        lines["Mean return"] = _number(evaluation.mean_return)
+    lines["Optimum"] = "unknown" if evaluation.optimum is None else str(evaluation.optimum)
+    return lines | {f"Mean return of {name}": _number(mean) for name, mean in evaluation.baselines.items()}
+
+
+def by_target(evaluation: Evaluation) -> dict[int | None, list[Rollout]]:
+    groups: dict[int | None, list[Rollout]] = {}
+    for rollout in evaluation.targets:
+        groups.setdefault(rollout.target, []).append(rollout)
+    return groups
+
+
+def verdict(rollout: Rollout) -> str:
+    if rollout.target is None:
+        return ""
+    return "hit" if rollout.hit else "infeasible" if rollout.feasible is False else "miss"
+
+
+def target_table(evaluation: Evaluation) -> dict[str, list[str]]:
+    """Columns by heading, with a row for each target. A column with nothing to say is left out."""
+    groups = list(by_target(evaluation).values())
+
+    def means(value: Callable[[Rollout], int | None]) -> list[str]:
+        values = [[each for each in map(value, group) if each is not None] for group in groups]
+        return [_number(fmean(each)) if each else "" for each in values]
+
+    def shares(count: Callable[[Rollout], int], of: Callable[[Rollout], int]) -> list[str]:
+        return [
+            f"{sum(map(count, group))}/{sum(map(of, group))}" if any(map(of, group)) else ""
+            for group in groups
+        ]
+
+    columns = {
+        "Target": means(lambda each: each.target),
+        "Achieved": means(lambda each: each.achieved),
+        "Result": list(map(_group_verdict, groups)),
+        "Valid": shares(
+            lambda each: each.valid_actions, lambda each: each.actions * (evaluation.mode != "guided")
+        ),
+        "Regret": means(lambda each: each.regret),
+        "In training": shares(lambda each: bool(each.in_training), lambda each: each.in_training is not None),
+        "Replay": means(lambda each: each.replay),
+        "With search": means(lambda each: each.with_search),
+    }
+    return {heading: cells for heading, cells in columns.items() if any(cells)}
+
+
+def print_evaluation(evaluation: Evaluation) -> None:
+    from rich import box
+    from rich.console import Console
+    from rich.table import Column, Table
+
+    columns = target_table(evaluation)
+    table = Table(*(Column(heading, justify="right") for heading in columns), box=box.SIMPLE_HEAD)
+    for row in zip(*columns.values(), strict=True):
+        table.add_row(*row, style="red" if "miss" in row else None)
+    console = Console(markup=False, emoji=False, highlight=False)
+    console.print(title_of(evaluation), table, sep="\n")
+    for label, value in headlines(evaluation).items():
+        console.print(f"{label + ':':<33}{value}")
+
+
+def _group_verdict(group: Sequence[Rollout]) -> str:
+    verdicts = list(map(verdict, group))
+    if len(group) == 1 or set(verdicts) <= {"", "infeasible"}:
+        return verdicts[0]
+    return f"{verdicts.count('hit')}/{len(group) - verdicts.count('infeasible')} hit"
+
+
+def _number(value: float) -> str:
+    return f"{value:.2f}".rstrip("0").rstrip(".")

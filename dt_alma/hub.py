@@ -1,0 +1,36 @@
+"""Publishing a saved folder to the Hugging Face Hub."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from dt_alma.errors import DtAlmaError
+from dt_alma.files import read_manifest
+from dt_alma.processes import on_main
+from dt_alma.progress import notice
+
+
+def publish(folder: str | Path, repository: str) -> str:
+    """Upload a dataset or model, returning its address. A new repository is private until its owner opens it."""
+    from huggingface_hub import HfApi
+
+    kind = read_manifest(Path(folder), "dataset", "model", "heuristic")["kind"]
+    repo_type = "dataset" if kind == "dataset" else "model"
+    try:
+        address = HfApi().create_repo(repository, repo_type=repo_type, private=True, exist_ok=True)
+        HfApi().upload_folder(repo_id=address.repo_id, repo_type=repo_type, folder_path=folder)
+    # The Hub client raises its own errors and its HTTP library's, which share no base class.
+    except Exception as fault:
+        cause = str(fault).strip().partition("\n")[0] or type(fault).__name__
+        raise DtAlmaError(
+            f"{folder} is saved, but could not be published as {repository}: {cause}"
+        ) from fault
+    return str(address)
+
+
+@contextmanager
+def publishing(folder: Path, repository: str | None) -> Iterator[None]:
+    """Publish `folder` once the block has written it, if a repository is named."""
+    yield
+    if repository:
+        notice(f"Published at {on_main(lambda: publish(folder, repository))}")

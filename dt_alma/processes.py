@@ -1,0 +1,118 @@
+"""Sharing work between processes: local workers, or those that `accelerate launch` started."""
+
+import os
+import signal
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache
+from typing import Any, TypeVar
+
+from dt_alma.errors import DtAlmaError
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+
+def process_count() -> int:
+    """How many processes the launcher started; 1 without one."""
+    return int(os.environ.get("WORLD_SIZE", "1"))
+
+
+def is_main() -> bool:
+    """Whether this is the process that prints and writes."""
+    return process_count() == 1 or int(os.environ.get("RANK", "0")) == 0
+
+
+@cache
+def launcher_state() -> Any:
+    # Imported late: accelerate loads torch, which takes seconds.
+    import torch
+    from accelerate import PartialState
+
+    return PartialState(cpu=wants_cpu() or not torch.accelerator.is_available())
+
+
+def wants_cpu() -> bool:
+    return os.environ.get("ACCELERATE_USE_CPU", "").lower() in ("1", "true")
+
+
+def from_all(work: Callable[[], Result]) -> list[Result]:
+    """What `work` returns in each launched process. If it fails in one it fails in all, so none is left waiting."""
+    if process_count() == 1:
+        return [work()]
+    from accelerate.utils import gather_object
+
+    launcher_state()
+    outcome: Any
+    try:
+        outcome = work()
+    except (DtAlmaError, OSError) as fault:
+        outcome = fault
+    outcomes = gather_object([outcome])
+    for each in outcomes:
+        if isinstance(each, Exception):
+            raise each
+    return list(outcomes)
+
+
+def on_main(work: Callable[[], Result]) -> Result:
+    """Run `work` in the main process alone, and give every process its result."""
+    result: Any = from_all(lambda: work() if is_main() else None)[0]
+    return result  # type: ignore[no-any-return]
+
+
+def ordered_map(
+    function: Callable[[Item], Result], items: Sequence[Item], workers: int = 1
+) -> Iterator[Result]:
+    """`map`, with the work shared out. Every launched process gets all the results, in order."""
+    if process_count() > 1:
+        return _over_launched(function, items)
+    return _over_workers(function, items, workers) if workers > 1 and len(items) > 1 else map(function, items)
+
+
+def _over_launched(function: Callable[[Item], Result], items: Sequence[Item]) -> Iterator[Result]:
+    for start in range(0, len(items), process_count()):
+        mine = items[start + launcher_state().process_index :][:1]
+        for results in from_all(lambda mine=mine: list(map(function, mine))):  # type: ignore[misc]
+            yield from results
+
+
+def _over_workers(
+    function: Callable[[Item], Result], items: Iterable[Item], workers: int
+) -> Iterator[Result]:
+    from concurrent.futures import Future, ProcessPoolExecutor
+
+    # Only a few results are asked for ahead of the reader, so memory does not grow with the job.
+    ahead: deque[Future[Result]] = deque()
+    with ProcessPoolExecutor(workers, initializer=_start_worker, initargs=(function,)) as pool:
+        for item in items:
+            ahead.append(pool.submit(_work, item))
+            if len(ahead) > 2 * workers:
+                yield ahead.popleft().result()
+        while ahead:
+            yield ahead.popleft().result()
+
+
+_worker_function: Callable[[Any], Any]
+
+
+def _start_worker(function: Callable[[Any], Any]) -> None:
+    """The function is sent once, so that whatever it memoises lasts from one item to the next."""
+    import multiprocessing
+    import threading
+
+    global _worker_function
+    _worker_function = function
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to report.
+    if parent := multiprocessing.parent_process():
+        threading.Thread(target=_exit_with, args=(parent,), daemon=True).start()
+
+
+def _exit_with(parent: Any) -> None:
+    """A worker whose parent was killed would otherwise wait for work for ever."""
+    parent.join()
+    os._exit(1)
+
+
+def _work(item: Any) -> Any:
+    return _worker_function(item)

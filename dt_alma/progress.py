@@ -1,0 +1,27 @@
+"""Progress bars and notices. They go to standard error, from the main process only."""
+
+import sys
+from typing import Any
+
+from dt_alma.processes import is_main
+
+
+def progress_bar(label: str, total: int, unit: str, done: int = 0) -> Any:
+    from tqdm import tqdm
+
+    # In a log file a bar is redrawn as new lines, so there it is redrawn seldom.
+    interval = 0.1 if sys.stderr.isatty() else 30
+    return tqdm(
+        desc=label,
+        total=total,
+        initial=done,
+        unit=f" {unit}",
+        mininterval=interval,
+        maxinterval=60,
+        disable=not is_main(),
+    )
+
+
+def notice(message: str) -> None:
+    if is_main():
+        print(message, file=sys.stderr)

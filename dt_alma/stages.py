@@ -1,0 +1,97 @@
+"""The stages, as the Python API and the command line both call them.
+
+Each takes a settings object, keyword arguments that override it, or both. The imports are inside
+the functions so that a stage that needs no model loads no torch.
+"""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Any
+
+from dt_alma.evaluation.results import Evaluation
+from dt_alma.evaluation.settings import EvaluateSettings
+from dt_alma.files import read_manifest
+from dt_alma.loading import load_policy
+from dt_alma.policies.optimum import DEFAULT_BUDGET, Optimum, find_optimum
+from dt_alma.policies.policy import Policy
+from dt_alma.policies.unlearned import NAMES
+from dt_alma.tasks.episode import start_episodes
+from dt_alma.tasks.loading import carried_task, load_task
+from dt_alma.tasks.task import Task
+from dt_alma.trajectories.settings import GenerateSettings
+from dt_alma.transformer.settings import TrainSettings
+
+
+def generate(
+    task: str | Path | Task,
+    out: str | Path,
+    settings: GenerateSettings | None = None,
+    *,
+    overwrite: bool = False,
+    **changes: Any,
+) -> Path:
+    """Write a dataset of trajectories to `out`, and return that path."""
+    from dt_alma.trajectories.generating import generate_dataset
+
+    settings = GenerateSettings.of(settings, changes)
+    policy = load_policy(settings.policy, temperature=settings.temperature, epsilon=settings.epsilon)
+    generate_dataset(load_task(task), policy, Path(out), settings, overwrite)
+    return Path(out)
+
+
+def train(
+    dataset: str | Path,
+    out: str | Path,
+    settings: TrainSettings | None = None,
+    *,
+    overwrite: bool = False,
+    resume: bool = False,
+    **changes: Any,
+) -> Path:
+    """Train a decision transformer into `out`, and return that path. `resume` goes on from its last checkpoint."""
+    from dt_alma.trajectories.dataset import Dataset
+
+    settings, opened = TrainSettings.of(settings, changes), Dataset(dataset)
+
+    from dt_alma.transformer.training import train_model
+
+    train_model(opened, Path(out), settings, overwrite, resume)
+    return Path(out)
+
+
+def evaluate(
+    policy: str | Path | Policy,
+    settings: EvaluateSettings | None = None,
+    *,
+    task: str | Path | Task | None = None,
+    count: str | None = None,
+    goal: str | None = None,
+    steps: int | None = None,
+    trust_code: bool = False,
+    **changes: Any,
+) -> Evaluation:
+    """Judge a saved folder, a built-in policy or a `Policy` of your own against the engine.
+
+    The task is the one that the folder carries, or else `k`. `trust_code` lets Python that came with it run.
+    """
+    from dt_alma.evaluation.evaluating import evaluate_policy
+
+    if not isinstance(targets := changes.get("targets", ""), str):
+        changes["targets"] = ",".join(map(str, targets))
+    settings = EvaluateSettings.of(settings, changes)
+    is_saved = not isinstance(policy, Policy) and policy not in NAMES and Path(policy).exists()
+    record = read_manifest(Path(str(policy)), "model", "heuristic") if is_saved else None
+    task = task or (carried_task(record, trust_code=trust_code) if record else "k")
+    task = load_task(task, count=count, goal=goal, steps=steps)
+    mode: Any = "guided" if settings.mode == "guided" else "closed"
+    loaded = load_policy(policy, mode=mode, temperature=settings.temperature)
+    name = type(policy).__name__ if isinstance(policy, Policy) else str(policy)
+    return evaluate_policy(loaded, task, settings, name=name, record=record or {})
+
+
+def optimum(task: str | Path | Task, *, budget: int = DEFAULT_BUDGET, seed: int = 0) -> Optimum:
+    """Every reachable return, by exact search. For a family, of the first problem that `evaluate` draws."""
+    task = load_task(task)
+    task.require_reward()
+    return find_optimum(start_episodes(task, [0], seed=seed, held_out=True)[0], budget)

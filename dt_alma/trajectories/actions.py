@@ -1,0 +1,46 @@
+"""From the text of an action to the choice it names."""
+
+import re
+from functools import lru_cache
+
+from dt_alma.errors import DtAlmaError
+from dt_alma.logic.clauses import Clause
+from dt_alma.logic.reading import read_clause
+from dt_alma.reasoner.inference import text_of
+from dt_alma.tasks.episode import WAIT, Choice, Episode
+
+NO_ACTION = "(none)"
+
+_PLACES = re.compile(r"\s*(\d{1,9})\s*,\s*(\d{1,9})\s*")
+_DELIMITERS = re.compile(r"[<\[\]|=:#]|(?<!-)>")
+
+
+def choice_named(action: str, episode: Episode) -> Choice:
+    """The legal inference that `action` names, however its variables are called; None for `wait`.
+
+    Anything else comes back as text, which an episode counts as invalid. It is stripped of
+    delimiters, so that the trajectory it is written into can still be read.
+    """
+    if action == WAIT:
+        return None
+    legal = episode.legal
+    for inference in legal:
+        if text_of(inference) == action:
+            return inference
+    names, at, places = action.partition("@")
+    premises = tuple(map(clause_or_none, names.split(";")))
+    named = [inference for inference in legal if inference.premises == premises]
+    if at:
+        found = _PLACES.fullmatch(places)
+        named = [each for each in named if found and each.places == (int(found[1]) - 1, int(found[2]) - 1)]
+    if len(named) == 1:
+        return named[0]
+    return " ".join(_DELIMITERS.sub(" ", action).split()).rstrip("- ") or NO_ACTION
+
+
+@lru_cache(4096)
+def clause_or_none(text: str) -> Clause | None:
+    try:
+        return read_clause(text)
+    except DtAlmaError:
+        return None

@@ -1,0 +1,120 @@
+"""Replaying trajectory text against the engine, which is the only judge of it."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from dt_alma.errors import DtAlmaError
+from dt_alma.files import read_text
+from dt_alma.logic.clauses import Clause
+from dt_alma.tasks.episode import Episode
+from dt_alma.tasks.loading import load_task
+from dt_alma.tasks.task import Task
+from dt_alma.trajectories.actions import choice_named, clause_or_none
+from dt_alma.trajectories.formats import format_of
+from dt_alma.trajectories.record import Step, TrajectoryError, states_of
+
+_TRAJECTORY = re.compile(r"\S[^\]]*\]?")
+
+
+def check(
+    source: str | Path,
+    task: str | Path | Task | None = None,
+    *,
+    problem: int = 0,
+    excerpts: bool = False,
+    trust_code: bool = False,
+) -> int:
+    """Replay a text file of trajectories, or a dataset folder. Returns how many there were.
+
+    Raises `TrajectoryError` at the first wrong action, state or return. `problem` is the seed that a
+    family's problem was drawn from; a dataset knows its own. `excerpts` may stop with return still to earn.
+    """
+    path = Path(source)
+    if path.is_dir():
+        return _check_dataset(path, task, trust_code)
+    if task is None:
+        raise DtAlmaError(f"{path}: name the task that this text is about, with --task")
+    text, task, count = read_text(path), load_task(task), 0
+    task.require_reward()
+    for count, found in enumerate(_TRAJECTORY.finditer(text), 1):
+        try:
+            check_text(found[0], task, problem, excerpt=excerpts)
+        except TrajectoryError as fault:
+            line = text.count("\n", 0, found.start() + fault.offset) + 1
+            raise TrajectoryError(f"{path}:{line}: trajectory {count}: {fault}") from None
+    if not count:
+        raise TrajectoryError(f"{path}: there is no trajectory in this file")
+    return count
+
+
+def check_text(text: str, task: Task, problem: int = 0, *, excerpt: bool = False) -> None:
+    steps, offsets = zip(*format_of(text).read(text), strict=True)
+    episode = Episode(task.problem(problem), len(steps))
+    for time, fault in enumerate(_faults(list(steps), episode, excerpt)):
+        if fault:
+            raise TrajectoryError(f"step {time}: {fault}", offsets[time])
+
+
+def state_fault(claimed: list[str], true: list[Clause]) -> str | None:
+    """How a written state differs from the engine's. Order and variable names do not count."""
+    if claimed == [clause.text for clause in true]:
+        return None
+    believed = set(true)
+    clauses = list(map(clause_or_none, claimed))
+    for text, clause in zip(claimed, clauses, strict=True):
+        if clause not in believed:
+            return f"the state holds `{text[:200]}`, which {'the engine does not believe' if clause else 'is no clause'}"
+    if missing := believed.difference(clauses):
+        return f"the state lacks `{next(clause for clause in true if clause in missing).text[:200]}`"
+    return "the state repeats a clause" if len(claimed) > len(true) else None
+
+
+def true_states(episode: Episode) -> Iterator[list[Clause]]:
+    """The state before each move. It keeps up with an episode that is still being played."""
+    state = list(episode.initial)
+    yield state
+    for move in episode.moves:
+        gone = set(move.change.removed)
+        state = [clause for clause in state if clause not in gone] + move.change.added
+        yield state
+
+
+def _faults(steps: list[Step], episode: Episode, excerpt: bool) -> Iterator[str | None]:
+    """For each step in turn, what is wrong with it."""
+    for time, (step, claimed, true) in enumerate(
+        zip(steps, states_of(steps), true_states(episode), strict=False)
+    ):
+        left = steps[0].return_to_go - episode.total
+        if step.time != time:
+            yield f"the clock says {step.time}"
+        elif fault := state_fault(claimed, true):
+            yield fault
+        elif step.return_to_go != left:
+            yield f"the return-to-go is {step.return_to_go}, but the step before leaves {left}"
+        elif episode.finished and step is not steps[-1]:
+            yield "the goal has been reached, which ends the episode"
+        elif not (move := episode.step(choice_named(step.action, episode))).valid:
+            yield f"`{step.action[:200]}` is not a legal action here"
+        # The authors end with one more triple, whose action is never applied and whose return is 0.
+        elif step is steps[-1] and left != move.reward and not (time and left == 0) and not excerpt:
+            yield (
+                f"the return-to-go is {left}, but this last action earns {move.reward} "
+                "(if the text stops before its episode did, pass --excerpts)"
+            )
+        else:
+            yield None
+
+
+def _check_dataset(folder: Path, task: str | Path | Task | None, trust_code: bool) -> int:
+    from dt_alma.trajectories.dataset import Dataset
+
+    dataset = Dataset(folder)
+    task = load_task(task) if task else dataset.task(trust_code=trust_code)
+    count = 0
+    for count, row in enumerate(dataset.rows("text", "problem"), 1):
+        try:
+            check_text(row["text"], task, row["problem"] or 0)
+        except TrajectoryError as fault:
+            raise TrajectoryError(f"{folder}: row {count - 1}: {fault}") from None
+    return count

@@ -1,0 +1,58 @@
+"""What a model was shown, in brief: enough to tell memory from generalisation without the dataset."""
+
+from __future__ import annotations
+
+import hashlib
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+
+from dt_alma.policies.policy import Policy
+from dt_alma.tasks.episode import Choice, Episode
+from dt_alma.trajectories.actions import NO_ACTION, choice_named
+
+
+def fingerprint(problem: int | None, actions: Iterable[str]) -> int:
+    """64 bits that tell trajectories apart: a problem and its actions fix everything else."""
+    text = "\n".join([str(problem), *actions])
+    return int.from_bytes(hashlib.blake2b(text.encode(), digest_size=8).digest(), signed=True)
+
+
+@dataclass
+class Experience:
+    returns: Counter[int] = field(default_factory=Counter)
+    """How many trajectories had each return."""
+    examples: dict[int, list[str]] = field(default_factory=dict)
+    """The actions of one trajectory for each return."""
+    fingerprints: set[int] = field(default_factory=set)
+
+    def add(self, total: int, problem: int | None, actions: list[str]) -> None:
+        self.returns[total] += 1
+        self.examples.setdefault(total, actions)
+        self.fingerprints.add(fingerprint(problem, actions))
+
+    def includes(self, episode: Episode) -> bool:
+        return fingerprint(episode.problem.seed, (move.action for move in episode.moves)) in self.fingerprints
+
+
+class Scripted(Policy):
+    """Plays written-out actions, whether or not they are legal."""
+
+    def __init__(self, scripts: dict[Episode, Sequence[str]]) -> None:
+        self.scripts = scripts
+
+    def choose(self, episodes: Sequence[Episode]) -> list[Choice]:
+        return [choice_named(self._next_action(episode), episode) for episode in episodes]
+
+    def _next_action(self, episode: Episode) -> str:
+        script, time = self.scripts[episode], len(episode.moves)
+        return script[time] if time < len(script) else NO_ACTION
+
+
+def replay_policy(experience: Experience, episodes: Sequence[Episode]) -> Policy:
+    """The baseline that only remembers: it repeats the stored trajectory whose return is nearest the target."""
+
+    def nearest(target: int) -> list[str]:
+        return experience.examples[min(experience.examples, key=lambda total: (abs(total - target), total))]
+
+    return Scripted({episode: nearest(episode.target or 0) for episode in episodes})

@@ -1,0 +1,252 @@
+"""The two text formats. `docs/formats.md` gives their grammars.
+
+    paper    [<1====l(a); l(X) --> l(f(X)); now(0)::::l(a); l(X) --> l(f(X))>]
+    compact  [l(a)#0; l(X) --> l(f(X))#1<1=1:0 1>]
+
+Each step is written as two pieces: a prompt, which the engine supplies, and an action, which a model may.
+"""
+
+from __future__ import annotations
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator
+from typing import ClassVar, Literal
+
+from dt_alma.errors import LimitError
+from dt_alma.trajectories.record import Step, TrajectoryError
+
+FormatName = Literal["paper", "compact"]
+
+MAX_CHARACTERS = 50_000_000
+END = "]"
+# `-->` holds the same character, and so do the other arrows.
+ACTION_END = re.compile(r"(?<!-)>")
+
+_NUMBER = r"-?\d{1,18}"
+
+
+class Format(ABC):
+    """Writes one trajectory, a piece at a time, keeping track of its state."""
+
+    words: ClassVar[str]
+    """A pattern for the stretches of text that a token may span. No stretch crosses from one piece to the next."""
+
+    def __init__(self, horizon: int) -> None:
+        self.horizon = horizon
+        self.numbers: dict[str, int] = {}
+        """The state, with each clause's number in order of entry."""
+        self.clauses: list[str] = []
+
+    def prompt(self, step: Step) -> str:
+        """The text from the end of the last action to the start of this step's."""
+        opening = not self.clauses and not step.time
+        removed = [self.numbers.pop(clause) for clause in step.removed] if step.removed else []
+        for clause in step.added:
+            self.numbers[clause] = len(self.clauses)
+            self.clauses.append(clause)
+        return self.opening(step) if opening else self._continuation(step, removed)
+
+    @abstractmethod
+    def opening(self, step: Step) -> str:
+        """The prompt just written, as the first of a text: it holds the whole state."""
+
+    @abstractmethod
+    def _continuation(self, step: Step, removed: list[int]) -> str: ...
+
+    @abstractmethod
+    def spell(self, action: str) -> str:
+        """The piece for an action, which ends in `>`."""
+
+    @abstractmethod
+    def action_of(self, spelling: str) -> str:
+        """The inverse of `spell`, given the piece without its `>`."""
+
+    @classmethod
+    @abstractmethod
+    def read(cls, text: str) -> Iterator[tuple[Step, int]]:
+        """Each step with its offset in `text`. Raises `TrajectoryError` on reaching malformed text."""
+
+    @classmethod
+    def write(cls, steps: Iterable[Step], horizon: int) -> str:
+        writer, pieces, length = cls(horizon), [], 0
+        for step in steps:
+            pieces.append(writer.prompt(step) + writer.spell(step.action))
+            length += len(pieces[-1])
+            if length > MAX_CHARACTERS:
+                raise LimitError(
+                    f"a trajectory's text passes {MAX_CHARACTERS:,} characters; take fewer steps, "
+                    "or use the compact format"
+                )
+        return "".join(pieces) + END
+
+
+class PaperFormat(Format):
+    """The 2022 paper's: every triple repeats the whole state."""
+
+    words = r"\[<|\|+<|\]|-(?=\d+====)|\d(?=\d*====)(?:====)?|.+?(?:; |::::|(?<!-)>|$)"
+
+    # Lenient about what typesetting does: spaces, line breaks, and the length of a delimiter.
+    _TRIPLE = re.compile(
+        rf"\s*<\s*({_NUMBER})\s*={{3,}}+([^:<]*+):{{4,}}+((?:[^<>]|(?<=-)>)*+)>\s*(\|++|\]\s*\Z)?"
+    )
+    _CLOCK = re.compile(r"now ?\( ?(\d{1,9}) ?\)")
+
+    def opening(self, step: Step) -> str:
+        return "[" + self._triple(step)
+
+    def _continuation(self, step: Step, removed: list[int]) -> str:
+        return "||||||||" + self._triple(step)
+
+    def _triple(self, step: Step) -> str:
+        return f"<{step.return_to_go}===={'; '.join([*self.numbers, 'now'])}({step.time})::::"
+
+    def spell(self, action: str) -> str:
+        return action + ">"
+
+    def action_of(self, spelling: str) -> str:
+        return spelling
+
+    @classmethod
+    def read(cls, text: str) -> Iterator[tuple[Step, int]]:
+        state: list[str] = []
+        for triple in _matches(cls._TRIPLE, text, "`<RETURN====STATE::::ACTION>`"):
+            offset = triple.start(1)
+            entries = [" ".join(entry.split()) for entry in triple[2].split(";")]
+            clocks = [
+                found
+                for entry in entries
+                if entry.startswith("now") and (found := cls._CLOCK.fullmatch(entry))
+            ]
+            if len(clocks) != 1:
+                raise TrajectoryError(
+                    f"a state holds exactly one `now(t)`, but this one has {len(clocks)}", offset
+                )
+            entries.remove(clocks[0][0])
+            if len(set(entries)) < len(entries) or "" in entries:
+                raise TrajectoryError("this state repeats a clause, or has an empty one", offset)
+            added, removed = _difference(state, entries)
+            state = entries
+            yield Step(int(clocks[0][1]), int(triple[1]), added, removed, " ".join(triple[3].split())), offset
+            if not triple[4]:
+                raise TrajectoryError(
+                    "expected `||||||||` or the closing `]` after this triple", triple.end()
+                )
+
+
+class CompactFormat(Format):
+    """Each clause is written once and numbered; actions and removals give the numbers."""
+
+    words = r"\[|\]|(?:#\d+)?<\d+=|#\d+; |-(?=\d+:)|\d(?=\d*:):?|\d+[ >](?!-)|\d+>|.+?(?=#|<|$)"
+
+    _STEP = re.compile(rf"([^<]*+)<\s*(\d{{1,9}})\s*=\s*({_NUMBER})\s*:((?:[^<>]|(?<=-)>)*+)>\s*(\]\s*\Z)?")
+    _ENTRY = re.compile(r"-(\d{1,9})|(.+?) ?#(\d{1,9})")
+    _NUMBERED_ACTION = re.compile(r"(\d{1,9}(?: \d{1,9})*)( @ .*)?")
+
+    def opening(self, step: Step) -> str:
+        # A text that starts in mid-episode numbers its clauses afresh, like any other.
+        self.clauses = list(self.numbers)
+        self.numbers = {clause: number for number, clause in enumerate(self.clauses)}
+        return "[" + self._continuation(step._replace(added=self.clauses), [])
+
+    def _continuation(self, step: Step, removed: list[int]) -> str:
+        entries = [f"-{number}" for number in removed] + [
+            f"{clause}#{self.numbers[clause]}" for clause in step.added
+        ]
+        return f"{'; '.join(entries)}<{self.horizon - step.time}={step.return_to_go}:"
+
+    def spell(self, action: str) -> str:
+        premises, at, places = action.partition(" @ ")
+        numbers = [self.numbers.get(clause) for clause in premises.split("; ")]
+        return (action if None in numbers else " ".join(map(str, numbers)) + at + places) + ">"
+
+    def action_of(self, spelling: str) -> str:
+        found = self._NUMBERED_ACTION.fullmatch(spelling)
+        numbers = list(map(int, found[1].split())) if found else []
+        if not found or max(numbers) >= len(self.clauses):
+            return spelling
+        return "; ".join(self.clauses[number] for number in numbers) + (found[2] or "")
+
+    @classmethod
+    def read(cls, text: str) -> Iterator[tuple[Step, int]]:
+        reader: CompactFormat | None = None
+        for found in _matches(cls._STEP, text, "`CHANGES<STEPS LEFT=RETURN:ACTION>`"):
+            offset, steps_left = found.start(2), int(found[2])
+            reader = reader or cls(steps_left)
+            step = Step(reader.horizon - steps_left, int(found[3]), *reader._changes(found[1], offset))
+            reader.prompt(step)
+            yield step._replace(action=reader.action_of(" ".join(found[4].split()))), offset
+
+    def _changes(self, text: str, offset: int) -> tuple[list[str], list[str]]:
+        added: dict[str, None] = {}
+        removed: dict[str, None] = {}
+        for entry in filter(None, (" ".join(entry.split()) for entry in text.split(";"))):
+            found = self._ENTRY.fullmatch(entry)
+            if found and found[1]:
+                clause = self.clauses[int(found[1])] if int(found[1]) < len(self.clauses) else ""
+                if self.numbers.get(clause) != int(found[1]) or clause in removed:
+                    raise TrajectoryError(f"`{entry}` removes a clause that is not in the state", offset)
+                removed[clause] = None
+            elif not found or int(found[3]) != len(self.clauses) + len(added):
+                raise TrajectoryError(
+                    f"expected `CLAUSE#{len(self.clauses) + len(added)}`, found `{entry[:80]}`", offset
+                )
+            elif found[2] in added or (found[2] in self.numbers and found[2] not in removed):
+                raise TrajectoryError(f"`{entry[:80]}` is already in the state", offset)
+            else:
+                added[found[2]] = None
+        return list(added), list(removed)
+
+
+FORMATS: dict[str, type[Format]] = {"paper": PaperFormat, "compact": CompactFormat}
+
+
+def format_of(text: str) -> type[Format]:
+    """Only the paper format has runs of `=`."""
+    return PaperFormat if "==" in text else CompactFormat
+
+
+def read_steps(text: str) -> list[Step]:
+    return [step for step, _ in format_of(text).read(text)]
+
+
+def convert(text: str, to: FormatName, horizon: int | None = None) -> str:
+    """The same trajectory in either format. `horizon` matters only if it ended early, at a goal.
+
+    >>> convert("[<1====l(a); l(X) --> l(f(X)); now(0)::::l(a); l(X) --> l(f(X))>]", "compact")
+    '[l(a)#0; l(X) --> l(f(X))#1<1=1:0 1>]'
+    >>> convert(_, "paper")
+    '[<1====l(a); l(X) --> l(f(X)); now(0)::::l(a); l(X) --> l(f(X))>]'
+    """
+    steps = read_steps(text)
+    return FORMATS[to].write(steps, horizon or len(steps))
+
+
+def _matches(step: re.Pattern[str], text: str, expected: str) -> Iterator[re.Match[str]]:
+    """Consecutive matches from the opening `[` to the closing `]`, which is the pattern's last group."""
+    offset = len(text) - len(text.lstrip())
+    if not text.startswith("[", offset):
+        raise TrajectoryError("a trajectory starts with `[`", offset)
+    offset += 1
+    while found := step.match(text, offset):
+        yield found
+        if (found.groups()[-1] or "").startswith(END):
+            return
+        offset = found.end()
+    rest = text[offset:].strip()
+    raise TrajectoryError(
+        f"expected {expected}" if rest else "the trajectory stops before its closing `]`", offset
+    )
+
+
+def _difference(before: list[str], after: list[str]) -> tuple[list[str], list[str]]:
+    """What to add and remove to get `after`, order included: a clause that moved left and came back."""
+    if after[: len(before)] == before:
+        return after[len(before) :], []
+    kept, removed = 0, []
+    for clause in before:
+        if kept < len(after) and after[kept] == clause:
+            kept += 1
+        else:
+            removed.append(clause)
+    return after[kept:], removed

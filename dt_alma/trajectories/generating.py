@@ -1,0 +1,87 @@
+"""Playing many episodes and saving them as a dataset."""
+
+import dataclasses
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+
+import pyarrow as pa
+
+from dt_alma.errors import DtAlmaError
+from dt_alma.files import new_folder, require_free
+from dt_alma.policies.policy import Policy, roll_out
+from dt_alma.processes import is_main, on_main, ordered_map
+from dt_alma.progress import progress_bar
+from dt_alma.tasks.episode import Episode, start_episodes
+from dt_alma.tasks.task import Task
+from dt_alma.trajectories.dataset import as_batch, rows_of, write_dataset
+from dt_alma.trajectories.formats import FORMATS
+from dt_alma.trajectories.settings import GenerateSettings
+
+_STEPS_PER_CHUNK = 12_000
+# Small enough that a batch of episodes stays in the processor's cache.
+_EPISODES_PER_BATCH = 64
+
+
+def generate_dataset(
+    task: Task, policy: Policy, out: Path, settings: GenerateSettings, overwrite: bool
+) -> None:
+    task.require_reward()
+    on_main(lambda: require_free(out, overwrite))
+    batches = _batches(task, policy, settings)
+    if is_main():
+        recorded = dataclasses.asdict(settings) | {"policy": Path(settings.policy).name}
+        del recorded["workers"]
+        with new_folder(out, overwrite=overwrite) as folder:
+            write_dataset(folder, batches, task, recorded)
+    else:
+        for _ in batches:
+            pass
+    on_main(lambda: None)  # No process goes on to read the dataset before it is there.
+
+
+def _batches(task: Task, policy: Policy, settings: GenerateSettings) -> Iterator[pa.RecordBatch]:
+    numbers, size = range(settings.episodes), max(1, _STEPS_PER_CHUNK // task.steps)
+    chunks = [numbers[start : start + size] for start in numbers[::size]]
+    # A network already uses every core, and its thread pool does not survive a fork.
+    workers = 1 if Path(settings.policy).is_dir() else settings.workers
+    with progress_bar("Generating", settings.episodes, "episodes") as bar:
+        for batch in ordered_map(partial(_play_chunk, task, policy, settings), chunks, workers):
+            bar.update(len(batch))
+            yield batch
+
+
+def _play_chunk(task: Task, policy: Policy, settings: GenerateSettings, numbers: range) -> pa.RecordBatch:
+    rows = []
+    with _fewer_collections():
+        for start in range(0, len(numbers), _EPISODES_PER_BATCH):
+            batch = numbers[start : start + _EPISODES_PER_BATCH]
+            episodes = start_episodes(task, batch, seed=settings.seed, cheap_match=policy.cheap_match)
+            for episode in episodes:
+                episode.target = settings.target
+            for episode in roll_out(policy, episodes):
+                _require_legal(episode)
+            rows += rows_of(episodes, FORMATS[settings.format])
+    return as_batch(rows)
+
+
+def _require_legal(episode: Episode) -> None:
+    for move in episode.moves:
+        if not move.valid or (isinstance(move.choice, list) and len(move.choice) > 1):
+            raise DtAlmaError(
+                f"the policy chose `{move.action[:200]}`, but a trajectory holds one legal action a step; "
+                "generate with another policy"
+            )
+
+
+@contextmanager
+def _fewer_collections() -> Iterator[None]:
+    """Episodes make many small objects and no cycles; searching them for garbage takes an eighth of the time."""
+    thresholds = gc.get_threshold()
+    gc.set_threshold(100_000)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*thresholds)

@@ -1,0 +1,65 @@
+"""A trajectory as both text formats see it: strings and numbers, with no engine behind them."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate
+from typing import NamedTuple
+
+from dt_alma.errors import DtAlmaError
+from dt_alma.tasks.episode import Episode
+
+
+class TrajectoryError(DtAlmaError):
+    """Trajectory text that is malformed or untrue. `offset` is where in the text, if known."""
+
+    def __init__(self, cause: str, offset: int = 0) -> None:
+        super().__init__(cause)
+        self.offset = offset
+
+
+class Step(NamedTuple):
+    """One (return-to-go, state, action) triple. The state is held as its change from the one before."""
+
+    time: int
+    return_to_go: int
+    added: Sequence[str]
+    removed: Sequence[str]
+    action: str = ""
+
+
+def returns_to_go(rewards: Sequence[int]) -> list[int]:
+    """R[t] = r[t] + r[t+1] + ... + r[last], undiscounted.
+
+    R[t] is written before action t is chosen, so it includes that action's reward.
+
+    >>> returns_to_go([0, 1, 2])
+    [3, 3, 2]
+    """
+    return list(accumulate(reversed(rewards)))[::-1]
+
+
+def step_at(episode: Episode, time: int, return_to_go: int) -> Step:
+    """The episode as it stood at `time`, with the action taken there if there is one yet."""
+    moves = episode.moves
+    added, removed = moves[time - 1].change if time else (episode.initial, ())
+    return Step(
+        time,
+        return_to_go,
+        [clause.text for clause in added],
+        [clause.text for clause in removed] if removed else (),
+        moves[time].action if time < len(moves) else "",
+    )
+
+
+def steps_of(episode: Episode) -> list[Step]:
+    """The steps taken so far, with the returns that were really earned."""
+    returns = returns_to_go([move.reward for move in episode.moves])
+    return [step_at(episode, time, return_to_go) for time, return_to_go in enumerate(returns)]
+
+
+def states_of(steps: Iterable[Step]) -> Iterator[list[str]]:
+    """The whole state at each step, in order of entry and without `now`."""
+    state: list[str] = []
+    for step in steps:
+        gone = set(step.removed)
+        state = [clause for clause in state if clause not in gone] + list(step.added)
+        yield state

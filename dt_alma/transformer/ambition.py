@@ -1,0 +1,48 @@
+"""Asking a model for its best: the highest return that it finds plausible from where an episode starts."""
+
+from collections.abc import Iterable
+
+import torch
+
+from dt_alma.tasks.episode import Episode
+from dt_alma.trajectories.record import step_at
+from dt_alma.transformer.objective import collate, token_losses
+from dt_alma.transformer.saving import Model
+from dt_alma.transformer.transcript import OutOfContext, Transcript, window_of
+
+_CANDIDATES = 32
+_PLAUSIBLE = 0.1
+
+
+def give_targets(model: Model, episodes: Iterable[Episode]) -> None:
+    """Set the target of each episode that has none to the model's best."""
+    best: dict[object, int] = {}
+    for episode in episodes:
+        if episode.target is None:
+            start = (episode.problem, episode.horizon)
+            if start not in best:
+                best[start] = 1 if episode.problem.reward.ends_episode else best_target(model, episode)
+            episode.target = best[start]
+
+
+@torch.no_grad()
+def best_target(model: Model, episode: Episode) -> int:
+    """The highest return whose opening prompt is at least a tenth as likely as the likeliest one's.
+
+    The candidates are the highest returns that the model has seen, and the next few above them.
+    """
+    seen = sorted(model.experience.returns)[-_CANDIDATES:]
+    candidates = [*seen, *range(seen[-1] + 1, seen[-1] + 5)]
+    try:
+        prompts = [
+            Transcript(model.layout, episode.horizon).prompt(step_at(episode, 0, each))[0]
+            for each in candidates
+        ]
+    except OutOfContext:
+        return seen[-1]
+    batch = collate([window_of([prompt]) for prompt in prompts])
+    batch = {name: tensor.to(model.network.device) for name, tensor in batch.items()}
+    likelihoods = (-token_losses(model.network, batch).sum(dim=1)).softmax(dim=0).tolist()
+    return max(
+        each for each, p in zip(candidates, likelihoods, strict=True) if p >= _PLAUSIBLE * max(likelihoods)
+    )

@@ -1,0 +1,31 @@
+"""The 2022 paper's own test: the model writes the whole trajectory from its first prompt."""
+
+from collections.abc import Sequence
+
+from dt_alma.tasks.episode import Episode
+from dt_alma.trajectories.formats import END
+from dt_alma.trajectories.record import step_at
+from dt_alma.transformer.ambition import give_targets
+from dt_alma.transformer.decoding import Decoder, Request, write
+from dt_alma.transformer.saving import Model
+from dt_alma.transformer.transcript import Transcript
+
+
+def complete(model: Model, episodes: Sequence[Episode], temperature: float = 0.0) -> list[str]:
+    """For each episode, its first prompt and what the model writes after it, up to `]` or the end of the context."""
+    layout = model.layout
+    give_targets(model, episodes)
+    prompts = [
+        Transcript(layout, each.horizon).prompt(step_at(each, 0, each.target or 0))[0] for each in episodes
+    ]
+
+    def is_complete(tokens: list[int]) -> bool:
+        return tokens[-1] == layout.tokenizer.eos_token_id or END in layout.decode(tokens[-1:])
+
+    requests = [
+        Request(is_complete, layout.context - len(prompt), episode.rng)
+        for prompt, episode in zip(prompts, episodes, strict=True)
+    ]
+    decoder = Decoder(model.network, len(episodes))
+    written = write(decoder, decoder.feed(prompts), requests, temperature)
+    return [layout.decode([*prompt, *tokens]) for prompt, tokens in zip(prompts, written, strict=True)]

@@ -1,0 +1,103 @@
+"""The network to train: a new GPT-2, or a pretrained causal language model fitted to the task's tokens."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import torch
+import transformers
+from transformers import AutoConfig, AutoModelForCausalLM, AutoTokenizer, GPT2Config, GPT2LMHeadModel
+
+from dt_alma.errors import DtAlmaError
+from dt_alma.transformer.settings import HEAD_WIDTH
+from dt_alma.transformer.transcript import Layout
+
+transformers.logging.disable_progress_bar()
+
+
+@contextmanager
+def opening(source: object, what: str) -> Iterator[None]:
+    """Turn a failure to load into one message. Each library under transformers raises its own kind of error."""
+    try:
+        yield
+    except DtAlmaError:
+        raise
+    except Exception as fault:
+        cause = str(fault).strip().partition("\n")[0] or type(fault).__name__
+        raise DtAlmaError(f"{source}: cannot open this {what}: {cause}") from fault
+
+
+def new_gpt2(layout: Layout, layers: int, width: int, dropout: float = 0.0) -> Any:
+    end = layout.tokenizer.eos_token_id
+    config = GPT2Config(
+        vocab_size=len(layout.tokenizer),
+        n_positions=layout.context,
+        n_embd=width,
+        n_layer=layers,
+        n_head=width // HEAD_WIDTH,
+        # Exact GELU is one fused kernel; GPT-2's usual approximation is eight operations.
+        activation_function="gelu",
+        resid_pdrop=dropout,
+        embd_pdrop=dropout,
+        attn_pdrop=dropout,
+        bos_token_id=end,
+        eos_token_id=end,
+    )
+    return GPT2LMHeadModel(config)
+
+
+def open_pretrained(name: str, dropout: float, keep_weights: bool) -> tuple[Any, Any]:
+    """The network and its own tokenizer. Code that comes with a model is never run."""
+    with opening(
+        name, "causal language model (it must be a folder, or a name on a reachable Hugging Face Hub)"
+    ):
+        config = AutoConfig.from_pretrained(name, trust_remote_code=False)
+        for key, value in config.to_dict().items():
+            if key.endswith(("_pdrop", "dropout")) and isinstance(value, float):
+                setattr(config, key, dropout)
+        if getattr(config, "activation_function", None) == "gelu_new":
+            config.activation_function = "gelu_pytorch_tanh"  # The same function, as one kernel.
+        if keep_weights:
+            network = AutoModelForCausalLM.from_pretrained(
+                name, config=config, dtype=torch.float32, trust_remote_code=False
+            )
+        else:
+            network = AutoModelForCausalLM.from_config(config, dtype=torch.float32, trust_remote_code=False)
+        return network, AutoTokenizer.from_pretrained(
+            name, trust_remote_code=False, clean_up_tokenization_spaces=False
+        )
+
+
+@torch.no_grad()
+def adopt_tokenizer(network: Any, stock: Any, task: Any) -> None:
+    """Swap the vocabulary for the task's. Each new token starts as a blend of the stock tokens that spell it.
+
+    Nearly half of distilgpt2's arithmetic is its 50,257-way output, and its tokenizer spends
+    seven tokens on trajectory text for every one of ours.
+    """
+    texts = [task.decode([token]) for token in range(len(task))]
+    spellings = [stock.encode(text, add_special_tokens=False) or [0] for text in texts]
+
+    def blended(table: torch.Tensor) -> torch.Tensor:
+        # Later pieces weigh more, or `f(g(a))` and `g(f(a))` would start as the same token.
+        weights = [torch.linspace(1, 2, len(pieces)) for pieces in spellings]
+        return torch.stack(
+            [each @ table[pieces] / each.sum() for pieces, each in zip(spellings, weights, strict=True)]
+        )
+
+    def tables() -> list[torch.Tensor]:
+        head = network.get_output_embeddings()
+        bias = getattr(head, "bias", None)
+        return [network.get_input_embeddings().weight, head.weight, *([] if bias is None else [bias])]
+
+    starts = list(map(blended, tables()))
+    network.resize_token_embeddings(len(task), mean_resizing=False)
+    for table, start in zip(tables(), starts, strict=True):
+        table.copy_(start)
+    for config in (network.config, network.generation_config):
+        config.bos_token_id, config.eos_token_id, config.pad_token_id = (
+            task.eos_token_id,
+            task.eos_token_id,
+            None,
+        )
+    network.get_input_embeddings().padding_idx = None

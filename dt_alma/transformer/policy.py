@@ -1,0 +1,139 @@
+"""A trained model as a policy: the engine writes states and returns, the model writes actions."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Literal
+
+from dt_alma.policies.policy import Policy
+from dt_alma.reasoner.inference import text_of
+from dt_alma.tasks.episode import WAIT, Choice, Episode
+from dt_alma.trajectories.actions import choice_named
+from dt_alma.trajectories.formats import ACTION_END
+from dt_alma.trajectories.record import step_at
+from dt_alma.transformer.ambition import give_targets
+from dt_alma.transformer.decoding import Decoder, Request, write
+from dt_alma.transformer.saving import Model
+from dt_alma.transformer.transcript import Layout, OutOfContext, Tokens, Transcript
+
+OUT_OF_CONTEXT = "(out of context)"
+
+
+class _Reading:
+    """How far the model has read into one episode."""
+
+    def __init__(self, episode: Episode, layout: Layout) -> None:
+        self.transcript = Transcript(layout, episode.horizon)
+        self.prompts = 0
+        self.return_to_go = episode.target or 0
+        self.window: list[int] = []
+        """Empty if the present step does not fit."""
+        self.cached = 0
+        """How many tokens of the window the decoder holds."""
+
+    def catch_up(self, episode: Episode) -> None:
+        for time in range(self.prompts, len(episode.moves) + 1):
+            if time:
+                move = episode.moves[time - 1]
+                self.return_to_go -= move.reward
+                self.window += self.transcript.action(move.action) if self.window else ()
+            try:
+                tokens, opens = self.transcript.prompt(step_at(episode, time, self.return_to_go))
+            except OutOfContext:
+                tokens, opens = (), True
+            if opens:
+                self.window, self.cached = [], 0
+            self.window += tokens
+        self.prompts = len(episode.moves) + 1
+
+
+class TransformerPolicy(Policy):
+    """In `closed` mode the model writes what it likes; in `guided` mode, only the spelling of a legal action.
+
+    An episode without a target is given the model's own best. An episode may be picked up at any step.
+    """
+
+    follows_target = True
+
+    def __init__(
+        self, model: Model, *, mode: Literal["closed", "guided"] = "closed", temperature: float = 0.0
+    ) -> None:
+        self.model, self.mode, self.temperature = model, mode, temperature
+        self._readings: dict[Episode, _Reading] = {}
+        self._decoder: Decoder | None = None
+        self._rows: dict[_Reading, int] = {}
+
+    def choose(self, episodes: Sequence[Episode]) -> list[Choice]:
+        give_targets(self.model, episodes)
+        self._readings = {
+            each: self._readings.get(each) or _Reading(each, self.model.layout) for each in episodes
+        }
+        for episode, reading in self._readings.items():
+            reading.catch_up(episode)
+        fitting = {episode: reading for episode, reading in self._readings.items() if reading.window}
+        choices = dict(zip(fitting, self._decide(fitting), strict=True)) if fitting else {}
+        return [choices.get(episode, OUT_OF_CONTEXT) for episode in episodes]
+
+    def _decide(self, readings: dict[Episode, _Reading]) -> list[Choice]:
+        decoder = self._decoder_for(list(readings.values()))
+        logits = decoder.feed([reading.window[reading.cached :] for reading in readings.values()])
+        for reading in readings.values():
+            reading.cached = len(reading.window)
+        prompted = decoder.columns
+        writers = [(_Guided if self.mode == "guided" else _Closed)(*each) for each in readings.items()]
+        written = write(decoder, logits, [writer.request() for writer in writers], self.temperature)
+        # The action really taken is fed with the next prompt, in the tokens that training would have used.
+        decoder.rewind(prompted)
+        return [writer.choice(tokens) for writer, tokens in zip(writers, written, strict=True)]
+
+    def _decoder_for(self, readings: list[_Reading]) -> Decoder:
+        """The last call's decoder if every row just goes on from there; otherwise a new one."""
+        if self._decoder and all(
+            each in self._rows and 0 < each.cached < len(each.window) for each in readings
+        ):
+            self._decoder.keep([self._rows[each] for each in readings])
+        else:
+            self._decoder = Decoder(self.model.network, len(readings))
+            for reading in readings:
+                reading.cached = 0
+        self._rows = {reading: row for row, reading in enumerate(readings)}
+        return self._decoder
+
+
+class _Closed:
+    def __init__(self, episode: Episode, reading: _Reading) -> None:
+        self.episode, self.transcript = episode, reading.transcript
+        self.room = reading.transcript.layout.context - len(reading.window)
+
+    def request(self) -> Request:
+        layout = self.transcript.layout
+        most_tokens = min(self.room, 2 * layout.action_room)
+        return Request(
+            lambda tokens: bool(ACTION_END.search(layout.decode(tokens))), most_tokens, self.episode.rng
+        )
+
+    def choice(self, tokens: list[int]) -> Choice:
+        spelling, *after = ACTION_END.split(self.transcript.layout.decode(tokens))
+        action = self.transcript.writer.action_of(spelling) if after else spelling + " ..."
+        return choice_named(action, self.episode)
+
+
+class _Guided(_Closed):
+    def request(self) -> Request:
+        encode, spell = self.transcript.layout.encode, self.transcript.writer.spell
+        self.spellings: dict[Tokens, Choice] = {
+            encode(spell(text_of(option) if option else WAIT)): option for option in self.episode.options
+        }
+        self.open = list(self.spellings)
+        return Request(self._is_settled, self.room, self.episode.rng, self._next_tokens)
+
+    def _next_tokens(self, written: list[int]) -> list[int]:
+        return list({spelling[len(written)] for spelling in self.open})
+
+    def _is_settled(self, written: list[int]) -> bool:
+        """Once one legal action is left, the rest of its spelling need not be written."""
+        self.open = [spelling for spelling in self.open if spelling[len(written) - 1] == written[-1]]
+        return len(self.open) == 1
+
+    def choice(self, tokens: list[int]) -> Choice:
+        return self.spellings[next(each for each in self.open if list(each[: len(tokens)]) == tokens)]

@@ -1,0 +1,88 @@
+"""Which rows of a dataset a model trains on, and in what order."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dt_alma.errors import DtAlmaError
+from dt_alma.trajectories.dataset import Dataset
+from dt_alma.trajectories.experience import Experience, fingerprint
+
+_VALIDATION_SHARE = 20
+_MOST_VALIDATION_ROWS = 256
+_BATCHES_SORTED_TOGETHER = 8
+
+Rows = NDArray[np.int64]
+
+
+@dataclass(frozen=True)
+class Split:
+    returns: Rows
+    """The return of every row in the dataset."""
+    training: Rows
+    validation: Rows
+    experience: Experience
+
+
+def split_dataset(dataset: Dataset, withheld: list[int], rng: np.random.Generator) -> Split:
+    """Hold out one distinct trajectory in twenty of each return, with all its copies.
+
+    Rounding down means a rare return, which is usually a high one, stays whole for training.
+    """
+    columns = ("return", "problem", "actions")
+    table = np.fromiter(
+        ((row["return"], fingerprint(row["problem"], row["actions"])) for row in dataset.rows(*columns)),
+        dtype=(np.int64, 2),
+    )
+    returns, prints = table.T
+    usable = ~np.isin(returns, withheld)
+    if not usable.any():
+        raise DtAlmaError(f"{dataset.folder}: there is no trajectory to train on")
+    if not returns.any():
+        raise DtAlmaError(
+            f"{dataset.folder}: none of its {len(returns):,} trajectories earns anything, so there is nothing to "
+            "learn; check the reward, or generate with more --steps, more --episodes or another --policy"
+        )
+    spare = []
+    for rows in _by_return(returns, np.flatnonzero(usable)):
+        distinct = np.unique(prints[rows])
+        spare.append(rng.permutation(distinct)[: len(distinct) // _VALIDATION_SHARE])
+    held_out = np.isin(prints, rng.permutation(np.concatenate(spare))[:_MOST_VALIDATION_ROWS])
+    training = usable & ~held_out
+    experience = Experience()
+    for row, is_training in zip(dataset.rows(*columns), training, strict=True):
+        if is_training:
+            experience.add(row["return"], row["problem"], row["actions"])
+    validation = np.flatnonzero(held_out)[np.unique(prints[held_out], return_index=True)[1]]
+    return Split(returns, np.flatnonzero(training), validation, experience)
+
+
+def draw_rows(returns: Rows, rows: Rows, count: int, balance: bool, rng: np.random.Generator) -> Rows:
+    """`count` of `rows`, in random order. With `balance` every return is drawn equally often.
+
+    The best returns are the rarest, and a model that seldom sees them cannot be asked for them.
+    """
+    groups = _by_return(returns, rows) if balance else [rows]
+    share = -(-count // len(groups))
+    passes = [
+        np.concatenate([rng.permutation(group) for _ in range(-(-share // len(group)))])[:share]
+        for group in groups
+    ]
+    rounds = rng.permuted(np.stack(passes, axis=1), axis=1)
+    return rounds.ravel()[:count]
+
+
+def batched_by_length(lengths: Rows, batch_size: int, rng: np.random.Generator) -> Rows:
+    """An order of the examples in which each batch has nearly one length, and so almost no padding."""
+    order = []
+    span = batch_size * _BATCHES_SORTED_TOGETHER
+    for start in range(0, len(lengths), span):
+        batches = (start + np.argsort(lengths[start : start + span], kind="stable")).reshape(-1, batch_size)
+        order.append(rng.permutation(batches).ravel())
+    return np.concatenate(order)
+
+
+def _by_return(returns: Rows, rows: Rows) -> list[Rows]:
+    ordered = rows[np.argsort(returns[rows], kind="stable")]
+    return np.split(ordered, np.flatnonzero(np.diff(returns[ordered])) + 1)

@@ -1,0 +1,89 @@
+"""A model folder: a plain Hugging Face model and tokenizer, with all that evaluating it needs."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from transformers import AutoModelForCausalLM, AutoTokenizer
+
+from dt_alma.cards import fenced, fenced_yaml, task_section, write_card
+from dt_alma.errors import DtAlmaError
+from dt_alma.files import read_manifest, write_manifest
+from dt_alma.ranges import ranges_text
+from dt_alma.settings import require_known
+from dt_alma.tasks.task import Task
+from dt_alma.trajectories.experience import Experience
+from dt_alma.trajectories.formats import FORMATS
+from dt_alma.transformer.hardware import best_device
+from dt_alma.transformer.networks import opening
+from dt_alma.transformer.transcript import Layout
+
+_FINGERPRINTS = "fingerprints.npy"
+
+
+@dataclass
+class Model:
+    network: Any
+    layout: Layout
+    experience: Experience
+    history: list[dict[str, float]] = field(default_factory=list)
+    """The training log: `step` with `loss` or `eval_loss`."""
+
+
+def save_model(model: Model, folder: Path, task: Task, settings: dict[str, Any]) -> None:
+    layout, experience = model.layout, model.experience
+    model.network.config.use_cache = True  # Trainer turns it off, and plain `generate` is slow without.
+    model.network.generation_config.pad_token_id = layout.tokenizer.eos_token_id
+    model.network.save_pretrained(folder)
+    layout.tokenizer.save_pretrained(folder)
+    np.save(folder / _FINGERPRINTS, np.array(sorted(experience.fingerprints), np.int64))
+    write_card(
+        folder,
+        {"library_name": "transformers", "pipeline_tag": "text-generation"},
+        "A decision transformer for Active Logic",
+        f"Given a target return and a reasoner's beliefs, it writes the inference to make next. It has "
+        f"{model.network.num_parameters():,} parameters, reads the {layout.format} format, and was trained by dt-alma "
+        f"on {experience.returns.total():,} trajectories with returns {ranges_text(sorted(experience.returns))}. "
+        "It knows only the task below. What it writes may be false, so let the engine judge it:",
+        fenced("dt-alma evaluate FOLDER --report report.html"),
+        task_section(task),
+        "## Settings",
+        fenced_yaml(settings),
+    )
+    write_manifest(
+        folder,
+        "model",
+        task=task.to_dict(),
+        settings=settings,
+        format=layout.format,
+        context=layout.context,
+        action_room=layout.action_room,
+        returns=sorted(experience.returns.items()),
+        examples=sorted(experience.examples.items()),
+        history=model.history,
+    )
+
+
+def load_model(folder: str | Path) -> Model:
+    """Open a model on the best device. Nothing that came with it is run."""
+    folder = Path(folder)
+    manifest = read_manifest(folder, "model")
+    with opening(folder, "model"):
+        require_known([manifest["format"]], FORMATS, "text format")
+        if not (folder / "tokenizer.json").is_file():
+            raise DtAlmaError(f"{folder}: tokenizer.json is missing, so the folder is damaged")
+        network, loading = AutoModelForCausalLM.from_pretrained(
+            folder, use_safetensors=True, trust_remote_code=False, output_loading_info=True
+        )
+        tokenizer = AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
+        if loading["missing_keys"] or len(tokenizer) > network.get_input_embeddings().num_embeddings:
+            raise DtAlmaError(f"{folder}: its weights, config and tokenizer do not belong together")
+        experience = Experience(
+            Counter(dict(manifest["returns"])),
+            dict(manifest["examples"]),
+            set(np.load(folder / _FINGERPRINTS).tolist()),
+        )
+        layout = Layout(tokenizer, manifest["format"], int(manifest["context"]), int(manifest["action_room"]))
+    return Model(network.to(best_device()).eval(), layout, experience, manifest["history"])

@@ -1,0 +1,73 @@
+"""Settings for training a decision transformer. Kept free of torch, so that `--help` is quick."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from dt_alma.errors import DtAlmaError
+from dt_alma.settings import Settings, setting
+from dt_alma.tasks.episode import MAX_SEED
+from dt_alma.trajectories.formats import FormatName
+
+HEAD_WIDTH = 24
+MAX_CONTEXT = 8_192
+
+_FROM_DATA = "  [default: follows from the data]"
+
+
+@dataclass(frozen=True, kw_only=True)
+class TrainSettings(Settings):
+    model: str | None = setting(
+        None, "A causal language model to fine-tune, by name or folder.  [default: a new GPT-2]"
+    )
+    pretrained: bool = setting(
+        True, "Keep the weights of --model. Without them it is a control for pretraining."
+    )
+    tokenizer: Literal["task", "stock"] = setting("task", "One trained on the data, or that of --model.")
+    format: FormatName = setting("paper", "The text format that the model reads and writes.")
+    vocabulary: int = setting(1024, "The most tokens in a task tokenizer.", at_least=257, at_most=100_000)
+    layers: int | None = setting(None, "Layers of a new model." + _FROM_DATA, at_least=1, at_most=96)
+    width: int | None = setting(
+        None,
+        f"Width of a new model, a multiple of {HEAD_WIDTH}." + _FROM_DATA,
+        at_least=HEAD_WIDTH,
+        at_most=4_800,
+    )
+    context: int | None = setting(
+        None, "Tokens the model reads at once." + _FROM_DATA, at_least=8, at_most=MAX_CONTEXT
+    )
+    dropout: float = setting(0.0, "Dropout probability.", at_least=0, at_most=0.9)
+
+    max_steps: int | None = setting(
+        None, "Updates to train for." + _FROM_DATA, at_least=1, at_most=10_000_000
+    )
+    batch_size: int = setting(16, "Trajectories an update, over all processes.", at_least=1, at_most=65_536)
+    accumulation: int = setting(1, "Split each update into this many passes, to save memory.", at_least=1)
+    optimizer: Literal["auto", "muon", "adamw"] = setting(
+        "auto", "Auto is Muon for a new GPT-2, AdamW for --model."
+    )
+    learning_rate: float | None = setting(
+        None, "Peak learning rate.  [default: follows from the model]", at_least=0, at_most=1
+    )
+    state_weight: float = setting(
+        0.1, "Loss on states and returns, where actions weigh 1.", at_least=0, at_most=100
+    )
+    balance: bool = setting(True, "Draw a return uniformly, then a trajectory with it.")
+    withhold: str = setting("", "Returns to keep out of training, such as 7,12..14.")
+    precision: Literal["auto", "fp32", "bf16", "fp16"] = setting(
+        "auto", "Auto is the fastest the hardware has."
+    )
+    seed: int = setting(0, "The same seed gives the same model.", at_least=0, at_most=MAX_SEED)
+
+    save_every: int | None = setting(
+        None, "Updates between checkpoints.  [default: a tenth of the run]", at_least=1
+    )
+    report_to: str = setting("none", "Trackers, such as tensorboard or wandb, joined by commas.")
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.width and self.width % HEAD_WIDTH:
+            raise DtAlmaError(f"`width` must be a multiple of {HEAD_WIDTH}, not {self.width}")
+        if self.model and (self.layers or self.width):
+            raise DtAlmaError("`layers` and `width` size a new model, so they cannot go with `model`")
+        if self.tokenizer == "stock" and not self.model:
+            raise DtAlmaError("the stock tokenizer is that of a pretrained `model`; name one")

@@ -1,0 +1,144 @@
+"""Hugging Face's Trainer, given our loss, a fixed order of examples, and a quieter progress bar."""
+
+import math
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import torch
+from transformers import PrinterCallback, Trainer, TrainerCallback, TrainingArguments
+from transformers.integrations import get_available_reporting_integrations
+
+from dt_alma.errors import DtAlmaError
+from dt_alma.processes import from_all, process_count
+from dt_alma.progress import progress_bar
+from dt_alma.transformer.hardware import best_device
+from dt_alma.transformer.objective import Batch, collate, labelled_tokens, summed_loss
+from dt_alma.transformer.optimizers import make_optimizer
+from dt_alma.transformer.settings import TrainSettings
+from dt_alma.transformer.transcript import Window
+
+_WARM_UP = 30
+
+
+def require_runnable(settings: TrainSettings) -> None:
+    passes = settings.accumulation * process_count()
+    if settings.batch_size % passes:
+        raise DtAlmaError(
+            f"`batch_size` ({settings.batch_size}) must be a multiple of processes times `accumulation` ({passes})"
+        )
+    for tracker in _trackers(settings):
+        if tracker not in get_available_reporting_integrations():
+            raise DtAlmaError(f"the tracker `{tracker}` is not installed, or transformers does not know it")
+
+
+def _trackers(settings: TrainSettings) -> list[str]:
+    return [name for name in settings.report_to.replace(",", " ").split() if name != "none"]
+
+
+class TrajectoryTrainer(Trainer):
+    """Makes one pass over `examples`, which hold the whole run in order.
+
+    So a resumed run, or one on more processes, meets the same examples at each update.
+    `settings` must have nothing left to follow from the data.
+    """
+
+    def __init__(
+        self,
+        network: Any,
+        examples: Sequence[Window],
+        validation: Sequence[Window],
+        settings: TrainSettings,
+        folder: Path,
+    ) -> None:
+        updates = len(examples) // settings.batch_size
+        arguments = TrainingArguments(
+            output_dir=str(folder),
+            max_steps=updates,
+            per_device_train_batch_size=settings.batch_size // (settings.accumulation * process_count()),
+            gradient_accumulation_steps=settings.accumulation,
+            train_sampling_strategy="sequential",
+            warmup_steps=min(_WARM_UP, updates // 10),
+            use_cpu=best_device().type == "cpu",
+            bf16=settings.precision == "bf16",
+            fp16=settings.precision == "fp16",
+            seed=settings.seed,
+            logging_steps=max(1, updates // 100),
+            logging_nan_inf_filter=False,
+            eval_strategy="steps" if validation else "no",
+            eval_steps=max(min(updates, 20), updates // 10),
+            save_steps=settings.save_every or max(20, updates // 10),
+            save_total_limit=2,
+            save_on_each_node=True,
+            report_to=_trackers(settings),
+            disable_tqdm=True,
+            remove_unused_columns=False,
+            dataloader_pin_memory=False,
+            ddp_find_unused_parameters=False,
+        )
+        optimizer = make_optimizer(
+            network.to(arguments.device), settings.optimizer, settings.learning_rate or 0.0
+        )
+        super().__init__(
+            network,
+            arguments,
+            data_collator=collate,
+            train_dataset=examples,
+            eval_dataset=validation or None,
+            optimizers=(optimizer, None),
+            callbacks=[_Progress()],
+        )
+        self.remove_callback(PrinterCallback)
+        self.state_weight = settings.state_weight
+        # Tells Trainer to count labelled tokens over the whole update and to leave the dividing to us.
+        self.model_accepts_loss_kwargs = True
+
+    def compute_loss(
+        self, model: Any, inputs: Batch, return_outputs: bool = False, num_items_in_batch: Any = None
+    ) -> Any:
+        # Gradients are averaged over processes afterwards, which the last factor undoes.
+        return summed_loss(model, inputs, self.state_weight) / num_items_in_batch * process_count()
+
+    def floating_point_ops(self, inputs: Batch) -> int:
+        return 0  # Trainer recounts the parameters at every update for a figure that nobody here reads.
+
+    @torch.no_grad()
+    def evaluate(self, *args: Any, **kwargs: Any) -> dict[str, float]:
+        """The loss per token over every validation window, each counted exactly once."""
+        mine = self.eval_dataset[self.args.process_index :: process_count()]
+        size, loss, tokens = self.args.per_device_train_batch_size, 0.0, 0
+        self.model.eval()
+        for start in range(0, len(mine), size):
+            batch = self._prepare_inputs(collate(mine[start : start + size]))
+            loss += summed_loss(self.model, batch, self.state_weight).item()
+            tokens += int(labelled_tokens(batch))
+        losses, counts = zip(*from_all(lambda: (loss, tokens)), strict=True)
+        metrics = {"eval_loss": sum(losses) / sum(counts)}
+        self.log(dict(metrics))
+        self.control = self.callback_handler.on_evaluate(self.args, self.state, self.control, metrics)
+        return metrics
+
+    @property
+    def history(self) -> list[dict[str, float]]:
+        kept = ("step", "loss", "eval_loss", "learning_rate")
+        entries = [entry for entry in self.state.log_history if "loss" in entry or "eval_loss" in entry]
+        return [{key: entry[key] for key in kept if key in entry} for entry in entries]
+
+
+class _Progress(TrainerCallback):
+    def on_train_begin(self, args: Any, state: Any, control: Any, **kwargs: Any) -> None:
+        self.bar = progress_bar("Training", state.max_steps, "updates", done=state.global_step)
+
+    def on_step_end(self, args: Any, state: Any, control: Any, **kwargs: Any) -> None:
+        self.bar.update()
+        if state.global_step >= state.max_steps:
+            control.should_log, control.should_save = True, False
+
+    def on_log(self, args: Any, state: Any, control: Any, logs: dict[str, float], **kwargs: Any) -> None:
+        if "loss" in logs:
+            if not math.isfinite(logs["loss"]):
+                raise DtAlmaError(f"training diverged by update {state.global_step}; lower `learning_rate`")
+            self.bar.set_postfix(loss=f"{logs['loss']:.4f}", refresh=False)
+
+    def on_train_end(self, args: Any, state: Any, control: Any, **kwargs: Any) -> None:
+        self.bar.close()

@@ -1,0 +1,118 @@
+"""From a dataset folder to a model folder."""
+
+import dataclasses
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from transformers import set_seed
+
+from dt_alma.errors import DtAlmaError
+from dt_alma.files import finish_folder, partial_folder, require_free
+from dt_alma.processes import on_main, process_count
+from dt_alma.progress import notice
+from dt_alma.ranges import parse_ranges
+from dt_alma.trajectories.dataset import Dataset
+from dt_alma.trajectories.formats import FORMATS
+from dt_alma.transformer.checkpoints import begin_run, discard_checkpoints
+from dt_alma.transformer.examples import fit_layout, read_trajectories
+from dt_alma.transformer.networks import adopt_tokenizer, new_gpt2, open_pretrained
+from dt_alma.transformer.sampling import batched_by_length, draw_rows, split_dataset
+from dt_alma.transformer.saving import Model, save_model
+from dt_alma.transformer.settings import MAX_CONTEXT, TrainSettings
+from dt_alma.transformer.sizing import with_defaults
+from dt_alma.transformer.tokenizing import learn_tokenizer
+from dt_alma.transformer.trainer import TrajectoryTrainer, require_runnable
+from dt_alma.transformer.transcript import Window
+
+_TOKENIZER_SAMPLE = 8_000
+
+
+@dataclasses.dataclass(frozen=True)
+class Course:
+    """Everything that a run needs, worked out from the dataset and the seed alone."""
+
+    model: Model
+    examples: list[Window]
+    """Every example of the run, in order."""
+    validation: list[Window]
+    settings: TrainSettings
+
+
+def train_model(dataset: Dataset, out: Path, settings: TrainSettings, overwrite: bool, resume: bool) -> None:
+    require_runnable(settings)
+    on_main(lambda: require_free(out, overwrite))
+    course = prepare(dataset, settings)
+    recorded = dataclasses.asdict(course.settings)
+    if settings.model and Path(settings.model).is_dir():
+        recorded["model"] = Path(settings.model).resolve().name
+    run = recorded | {"dataset": dataset.manifest["files"], "processes": process_count()}
+    del run["save_every"], run["report_to"]
+    checkpoint = on_main(lambda: begin_run(out, run, overwrite=overwrite, resume=resume))
+    folder = partial_folder(out)
+    trainer = TrajectoryTrainer(
+        course.model.network, course.examples, course.validation, course.settings, folder
+    )
+    trainer.train(resume_from_checkpoint=checkpoint and str(checkpoint))
+    course.model.history = trainer.history
+
+    def save() -> None:
+        # The task is only copied, so none of its code runs.
+        save_model(course.model, folder, dataset.task(trust_code=True), recorded)
+        discard_checkpoints(folder)
+        finish_folder(out)
+
+    on_main(save)
+
+
+def prepare(dataset: Dataset, settings: TrainSettings) -> Course:
+    set_seed(settings.seed)
+    rng = np.random.default_rng(settings.seed)
+    horizon = dataset.task(trust_code=True).steps
+    split = split_dataset(dataset, parse_ranges(settings.withhold), rng)
+    settings = with_defaults(settings, split.experience)
+    assert settings.max_steps
+    drawn = draw_rows(
+        split.returns, split.training, settings.max_steps * settings.batch_size, settings.balance, rng
+    )
+    sample = draw_rows(split.returns, split.training, _TOKENIZER_SAMPLE, settings.balance, rng).tolist()
+    trajectories = dict(read_trajectories(dataset, [*drawn.tolist(), *sample, *split.validation.tolist()]))
+
+    network, stock = (
+        open_pretrained(settings.model, settings.dropout, settings.pretrained)
+        if settings.model
+        else (None, None)
+    )
+    tokenizer, text_format = stock, FORMATS[settings.format]
+    if settings.tokenizer == "task":
+        texts = (text_format.write(trajectories[row], horizon) for row in sample)
+        tokenizer = learn_tokenizer(texts, text_format, settings.vocabulary)
+    context = _context(settings, network)
+    layout, windows = fit_layout(trajectories, horizon, tokenizer, settings.format, context, dataset.folder)
+    if network is None:
+        assert settings.layers and settings.width
+        network = new_gpt2(layout, settings.layers, settings.width, settings.dropout)
+    elif tokenizer is not stock:
+        adopt_tokenizer(network, stock, tokenizer)
+
+    if cut := sum(len(each) > 1 for each in windows.values()):
+        notice(
+            f"{cut:,} of {len(windows):,} trajectories pass {layout.context:,} tokens and are read in windows."
+        )
+    examples = [windows[row][rng.integers(len(windows[row]))] for row in drawn.tolist()]
+    order = batched_by_length(np.array([len(each.tokens) for each in examples]), settings.batch_size, rng)
+    return Course(
+        Model(network, layout, split.experience),
+        [examples[place] for place in order],
+        [window for row in split.validation.tolist() for window in windows[row]],
+        dataclasses.replace(settings, context=layout.context),
+    )
+
+
+def _context(settings: TrainSettings, pretrained: Any) -> int | None:
+    if pretrained is None:
+        return settings.context
+    positions = getattr(pretrained.config, "max_position_embeddings", MAX_CONTEXT)
+    if settings.context and settings.context > positions:
+        raise DtAlmaError(f"{settings.model} reads at most {positions:,} tokens, so `context` cannot be more")
+    return settings.context or min(positions, MAX_CONTEXT)

@@ -1,0 +1,103 @@
+"""Trajectories as tokens. Training and play both go through here, so they split text at the same places."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dt_alma.errors import LimitError
+from dt_alma.trajectories.formats import END, FORMATS, FormatName
+from dt_alma.trajectories.record import Step
+
+Tokens = tuple[int, ...]
+
+
+class OutOfContext(LimitError):
+    """One step alone is longer than the model can read."""
+
+
+class Layout:
+    """How one model sees text.
+
+    Args:
+        context: the most tokens it reads at once.
+        action_room: the tokens kept free after each prompt, for the action and the closing `]`.
+    """
+
+    def __init__(self, tokenizer: Any, text_format: FormatName, context: int, action_room: int) -> None:
+        self.tokenizer, self.format, self.context, self.action_room = (
+            tokenizer,
+            text_format,
+            context,
+            action_room,
+        )
+        self.encode = lru_cache(2**16)(self._encode)
+
+    def _encode(self, piece: str) -> Tokens:
+        return tuple(self.tokenizer.backend_tokenizer.encode(piece, add_special_tokens=False).ids)
+
+    def decode(self, tokens: Iterable[int]) -> str:
+        return str(self.tokenizer.backend_tokenizer.decode(list(tokens), skip_special_tokens=True))
+
+
+class Transcript:
+    """One trajectory, a piece at a time.
+
+    When a step would overflow the context, a new window opens at that step with the whole
+    state. So no step is cut in half, and every window reads as a trajectory of its own.
+    """
+
+    def __init__(self, layout: Layout, horizon: int) -> None:
+        self.layout = layout
+        self.writer = FORMATS[layout.format](horizon)
+        self.length = 0
+        """Tokens in the current window."""
+
+    def prompt(self, step: Step) -> tuple[Tokens, bool]:
+        """The tokens that lead up to the step's action, and whether they open a window."""
+        layout = self.layout
+        room = layout.context - layout.action_room
+        tokens, opens = layout.encode(self.writer.prompt(step)), not self.length
+        if self.length + len(tokens) > room or (opens and step.time):
+            tokens, opens, self.length = layout.encode(self.writer.opening(step)), True, 0
+        if len(tokens) > room:
+            raise OutOfContext(
+                f"step {step.time} needs {len(tokens) + layout.action_room:,} tokens "
+                f"but the model reads {layout.context:,}"
+            )
+        self.length += len(tokens)
+        return tokens, opens
+
+    def action(self, action: str) -> Tokens:
+        tokens = self.layout.encode(self.writer.spell(action))
+        self.length += len(tokens)
+        return tokens
+
+
+class Window(NamedTuple):
+    """One training example."""
+
+    tokens: NDArray[np.int32]
+    in_action: NDArray[np.bool_]
+
+
+def windows_of(steps: Iterable[Step], horizon: int, layout: Layout) -> list[Window]:
+    transcript = Transcript(layout, horizon)
+    windows: list[list[Tokens]] = []
+    for step in steps:
+        prompt, opens = transcript.prompt(step)
+        if opens:
+            windows.append([])
+        windows[-1] += (prompt, transcript.action(step.action))
+    windows[-1].append((*layout.encode(END), layout.tokenizer.eos_token_id))
+    return list(map(window_of, windows))
+
+
+def window_of(pieces: list[Tokens]) -> Window:
+    """Pieces alternate: a prompt, then an action."""
+    tokens = np.array([token for piece in pieces for token in piece], np.int32)
+    return Window(tokens, np.repeat(np.arange(len(pieces)) % 2 == 1, list(map(len, pieces))))
