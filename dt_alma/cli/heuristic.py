@@ -1,0 +1,41 @@
+"""`dt-alma heuristic`"""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from dt_alma.cli.options import out_options, push_option, resume_flag, settings_options, task_options
+from dt_alma.heuristics.settings import HeuristicSettings
+
+
+@click.command()
+@click.argument("source", metavar="TASK")
+@task_options
+@out_options
+@resume_flag
+@push_option
+@settings_options(HeuristicSettings)
+def heuristic(
+    source: str,
+    out: Path,
+    overwrite: bool,
+    resume: bool,
+    push_to_hub: str | None,
+    settings: HeuristicSettings,
+    **task_changes: Any,
+) -> None:
+    """Train a network that gives each inference a priority.
+
+    TASK is a built-in task, a task file or a .pl file. Pass the folder to `reason --policy` or `evaluate`.
+    """
+    from dt_alma.hub import publishing
+    from dt_alma.tasks.loading import load_task
+
+    task = load_task(source, **task_changes)
+
+    # Imported only now, so that a fault in the task is reported without waiting for torch.
+    from dt_alma.heuristics.training import train_heuristic
+
+    with publishing(out, push_to_hub):
+        train_heuristic(task, out, settings, overwrite=overwrite, resume=resume)

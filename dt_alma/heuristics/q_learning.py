@@ -1,0 +1,183 @@
+"""Inferential glut, the 2021 paper's section 6: deep Q-learning with replay and a target network.
+
+A score is the logarithm of the value, log(1 + Q). So one network fits returns of 1 and of 1,000 alike,
+and the priority, 1 / (2 + Q), needs no scale.
+"""
+
+from collections import deque
+from collections.abc import Sequence
+from copy import deepcopy
+from itertools import islice, pairwise
+from random import Random
+from typing import Any, NamedTuple
+
+import torch
+from torch import Tensor
+from torch.nn.functional import smooth_l1_loss
+
+from dt_alma.heuristics.experience import Decision, Explorer
+from dt_alma.heuristics.hindsight import Lesson, imitation_loss, lessons_of
+from dt_alma.heuristics.learner import Learner
+from dt_alma.heuristics.network import PriorityNetwork
+from dt_alma.heuristics.settings import HeuristicSettings
+from dt_alma.policies.policy import roll_out
+from dt_alma.tasks.episode import Episode
+from dt_alma.tasks.task import Task
+
+_LONGEST_STRETCH = 16
+
+
+class Stretch(NamedTuple):
+    """Decisions in a row. They are replayed together because they share most of their clauses."""
+
+    decisions: list[Decision]
+    rewards: list[int]
+    after: Decision | None
+    """The decision that follows the last, unless the value ends there."""
+
+
+class _Round(NamedTuple):
+    number: int
+    picks: list[list[int]]
+    stretches: list[Stretch]
+    lessons: list[Lesson]
+
+
+class Outlook(NamedTuple):
+    """What the target network expects at a decision."""
+
+    best: float
+    picked: float
+
+
+def lambda_returns(
+    rewards: Sequence[float], following: Sequence[Outlook], discount: float, decay: float
+) -> list[float]:
+    """G[t] = r[t] + discount × (best value next + λ × (G[t+1] - value of the pick next)).
+
+    With λ = 0 it is Q-learning's one-step target. A larger λ passes a surprise back several steps at once.
+    Measuring it against the pick's own value keeps the cost of exploring out of the target.
+    Only later rewards are discounted:
+
+    >>> lambda_returns([0, 1, 2], [Outlook(9, 9), Outlook(9, 9), Outlook(0, 0)], discount=0.5, decay=1)
+    [1.0, 2.0, 2.0]
+    """
+    returns, later = [], following[-1].picked
+    for reward, (best, picked) in zip(reversed(rewards), reversed(following), strict=True):
+        later = reward + discount * (best + decay * (later - picked))
+        returns.append(later)
+    return returns[::-1]
+
+
+def epsilon_at(round_number: int, settings: HeuristicSettings) -> float:
+    """Falls linearly from 1, then stays.
+
+    >>> settings = HeuristicSettings(rounds=100, exploration_share=0.2, final_epsilon=0.5)
+    >>> [epsilon_at(number, settings) for number in (0, 10, 20, 99)]
+    [1.0, 0.75, 0.5, 0.5]
+    """
+    progress = min(1, round_number / max(1, settings.exploration_share * settings.rounds))
+    return 1 - progress * (1 - settings.final_epsilon)
+
+
+class QLearning(Learner):
+    def __init__(self, network: PriorityNetwork, task: Task, settings: HeuristicSettings) -> None:
+        super().__init__(network, task, settings)
+        default_discount = 0.98 if network.reads_state else 0.5
+        self.discount = default_discount if settings.discount is None else settings.discount
+        self.target = deepcopy(network).eval()
+        self._replay: deque[_Round] = deque(maxlen=settings.replay_rounds)
+        self._stretches: list[Stretch] = []
+        self._lessons: list[Lesson] = []
+
+    def play(self, round_number: int) -> None:
+        if round_number % self.settings.target_rounds == 0:
+            self._set_target(self.network.state_dict())
+        explorer = Explorer(self.network, epsilon_at(round_number, self.settings), self.settings.temperature)
+        self._remember(round_number, explorer, roll_out(explorer, self.round_episodes(round_number)))
+
+    def loss(self, rng: Random) -> Tensor | None:
+        if not self._stretches:
+            return None
+        batch: list[Stretch] = []
+        while sum(len(stretch.rewards) for stretch in batch) < self.settings.batch_size:
+            batch.append(rng.choice(self._stretches))
+        made = [
+            self.network.narrowed(each.view, each.pick) for stretch in batch for each in stretch.decisions
+        ]
+        loss = smooth_l1_loss(self.network(made), _as_score(self._targets(batch)))
+        if self._lessons:
+            loss = loss + imitation_loss(self.network, rng.choices(self._lessons, k=len(made) // 2 + 1))
+        return loss
+
+    def state_dict(self) -> dict[str, Any]:
+        """Replay is saved as the picks alone, from which the engine makes the same episodes again."""
+        return {
+            "target": self.target.state_dict(),
+            "picks": {each.number: each.picks for each in self._replay},
+        }
+
+    def load_state_dict(self, state: dict[str, Any]) -> None:
+        self._set_target(state["target"])
+        for number, picks in state["picks"].items():
+            episodes = self.round_episodes(number)
+            explorer = Explorer(self.network, script=dict(zip(episodes, picks, strict=True)))
+            self._remember(number, explorer, roll_out(explorer, episodes))
+
+    def _set_target(self, weights: dict[str, Tensor]) -> None:
+        self.target.load_state_dict(weights)
+        self.target.eval()
+
+    def _remember(self, number: int, explorer: Explorer, episodes: Sequence[Episode]) -> None:
+        played = _Round(number, [], [], [])
+        for episode in episodes:
+            decisions = explorer.decisions.get(episode, [])
+            played.picks.append([each.pick for each in decisions])
+            # A network that cannot see the end coming must not be taught that value ends with the episode.
+            goes_on = not (self.network.reads_state or episode.finished) and episode.reasoner.agenda.pending
+            played.stretches.extend(
+                _stretches(episode, decisions, explorer.face(episode) if goes_on else None)
+            )
+            if self.settings.hindsight and self.network.reads_state and episode.problem.reward.ends_episode:
+                played.lessons.extend(lessons_of(episode, decisions, self.network))
+        self._replay.append(played)
+        self._stretches = [stretch for each in self._replay for stretch in each.stretches]
+        self._lessons = [lesson for each in self._replay for lesson in each.lessons]
+
+    @torch.no_grad()
+    def _targets(self, batch: Sequence[Stretch]) -> Tensor:
+        following = [each for stretch in batch for each in (*stretch.decisions[1:], stretch.after) if each]
+        outlooks = iter(self._outlooks(following))
+        targets = []
+        for _, rewards, after in batch:
+            ahead = [*islice(outlooks, len(rewards) - 1), next(outlooks) if after else Outlook(0, 0)]
+            targets += lambda_returns(rewards, ahead, self.discount, self.settings.trace_decay)
+        return torch.tensor(targets, dtype=torch.float32)
+
+    def _outlooks(self, decisions: Sequence[Decision]) -> list[Outlook]:
+        if not decisions:
+            return []
+        values = _as_value(self.target([each.view for each in decisions]))
+        lengths = torch.tensor([len(each.inferences) for each in decisions])
+        picks = lengths.cumsum(0) - lengths + torch.tensor([each.pick for each in decisions])
+        best = torch.segment_reduce(values, "max", lengths=lengths)
+        return list(map(Outlook, best.tolist(), values[picks].tolist()))
+
+
+def _stretches(episode: Episode, decisions: list[Decision], last: Decision | None) -> list[Stretch]:
+    """A decision earns what comes before the next one, so steps spent waiting count towards it."""
+    times = [*(each.time for each in decisions), len(episode.moves)]
+    rewards = [sum(move.reward for move in episode.moves[start:end]) for start, end in pairwise(times)]
+    following = [*decisions, last]
+    bounds = [*range(0, len(decisions), _LONGEST_STRETCH), len(decisions)]
+    return [
+        Stretch(decisions[start:end], rewards[start:end], following[end]) for start, end in pairwise(bounds)
+    ]
+
+
+def _as_score(values: Tensor) -> Tensor:
+    return values.sign() * values.abs().log1p()
+
+
+def _as_value(scores: Tensor) -> Tensor:
+    return scores.sign() * scores.abs().clamp(max=50).expm1()
