@@ -2,17 +2,22 @@
 
 from collections.abc import Iterator
 from itertools import product
+from math import prod
 
 from dt_alma.errors import DtAlmaError
 from dt_alma.logic.kinds import Kind, clause_term
 from dt_alma.logic.terms import QUOTE, Term, Variable, bottom_up, negation
 
-MAX_CLAUSES = 10_000
+MAX_CLAUSES = 20_000
 MAX_LITERALS = 1_000_000
 
 CONNECTIVES = {"not": 1, "and": 2, "or": 2, "if": 2, "bif": 2, "fif": 2}
 
 _Sides = tuple[tuple[Term, ...], tuple[Term, ...]]
+_Claim = tuple[Term, bool]
+"""A subformula, taken as true or as false."""
+_Outline = dict[_Claim, tuple[bool, list[_Claim]]]
+"""For each claim, after those of its parts: whether all parts hold or only some, and the parts."""
 
 
 class MisusedTerm(DtAlmaError):
@@ -28,34 +33,70 @@ def clause_terms(sentence: Term) -> list[Term]:
     if sentence.name == "fif":
         return [_forward_rule(sentence)]
     kind = Kind.BACKWARD if sentence.name == "bif" else Kind.ORDINARY
-    return [clause_term(kind, body, head) for body, head in _distribute(sentence)]
+    if sentence.name not in CONNECTIVES:
+        return [clause_term(kind, (), (_atom(sentence),))]
+    outline = _outline(sentence)
+    _require_small(sentence, outline)
+    return [clause_term(kind, body, head) for body, head in _distribute(outline)[sentence, True]]
 
 
-def _distribute(sentence: Term) -> list[_Sides]:
-    """Clauses of each subformula, taken as true or as false, from the leaves up."""
-    done: dict[tuple[Term, bool], list[_Sides]] = {}
+def _outline(sentence: Term) -> _Outline:
+    outline: _Outline = {}
     path = [(sentence, True)]
     while path:
-        formula, truth = place = path.pop()
-        if place in done:
-            continue
-        if formula.name not in CONNECTIVES:
-            atom = (_atom(formula),)
-            done[place] = [((), atom) if truth else (atom, ())]
+        formula, truth = claim = path.pop()
+        if claim in outline:
             continue
         if formula.name in ("fif", "bif") and formula is not sentence:
             raise MisusedTerm(formula, f"`{formula.name}` must be a whole sentence, not part of a formula")
-        all_hold, parts = _flattened(formula, truth)
-        if waiting := [part for part in parts if part not in done]:
-            path += [place, *reversed(waiting)]
-        elif all_hold:
-            done[place] = [clause for part in parts for clause in done[part]]
+        all_hold, parts = _flattened(formula, truth) if formula.name in CONNECTIVES else (True, [])
+        if waiting := [part for part in parts if part not in outline]:
+            path += [claim, *reversed(waiting)]
         else:
-            done[place] = _product(sentence, [done[part] for part in parts])
-    return done[sentence, True]
+            outline[claim] = all_hold, parts
+    return outline
 
 
-def _flattened(root: Term, root_truth: bool) -> tuple[bool, list[tuple[Term, bool]]]:
+def _require_small(sentence: Term, outline: _Outline) -> None:
+    """Count the clauses and literals before making any, so that an explosion is refused at once."""
+    clauses: dict[_Claim, int] = {}
+    literals: dict[_Claim, int] = {}
+    for claim, (all_hold, parts) in outline.items():
+        if all_hold:
+            clauses[claim] = sum(clauses[part] for part in parts) or 1
+            literals[claim] = sum(literals[part] for part in parts) or 1
+        else:
+            clauses[claim] = count = min(prod(clauses[part] for part in parts), MAX_CLAUSES + 1)
+            literals[claim] = sum(literals[part] * count // clauses[part] for part in parts)
+        if clauses[claim] > MAX_CLAUSES or literals[claim] > MAX_LITERALS:
+            raise MisusedTerm(
+                sentence,
+                f"the clause form of this sentence has over {MAX_CLAUSES:,} clauses or {MAX_LITERALS:,} "
+                "literals; give its parts names of their own and define those separately",
+            )
+
+
+def _distribute(outline: _Outline) -> dict[_Claim, list[_Sides]]:
+    """`(a and b) or c` is `(a or c) and (b or c)`: one clause for each way to pick."""
+    clauses: dict[_Claim, list[_Sides]] = {}
+    for claim, (all_hold, parts) in outline.items():
+        formula, truth = claim
+        if not parts:
+            atom = (_atom(formula),)
+            clauses[claim] = [((), atom) if truth else (atom, ())]
+        elif all_hold:
+            clauses[claim] = [clause for part in parts for clause in clauses[part]]
+        else:
+            clauses[claim] = list(map(_merged, product(*(clauses[part] for part in parts))))
+    return clauses
+
+
+def _merged(clauses: tuple[_Sides, ...]) -> _Sides:
+    body = tuple(atom for body, _ in clauses for atom in body)
+    return body, tuple(atom for _, head in clauses for atom in head)
+
+
+def _flattened(root: Term, root_truth: bool) -> tuple[bool, list[_Claim]]:
     """Whether the formula is a conjunction, and its parts. A long chain is opened in one go."""
     all_hold = _opened(root, root_truth)[0]
     parts = []
@@ -71,31 +112,13 @@ def _flattened(root: Term, root_truth: bool) -> tuple[bool, list[tuple[Term, boo
     return all_hold, parts
 
 
-def _opened(formula: Term, truth: bool) -> tuple[bool, list[tuple[Term, bool]]]:
+def _opened(formula: Term, truth: bool) -> tuple[bool, list[_Claim]]:
     args = _operands(formula)
     if formula.name == "not":
         return True, [(args[0], not truth)]
     if formula.name in ("if", "bif"):
         return not truth, [(args[0], not truth), (args[1], truth)]
     return (formula.name == "and") == truth, [(arg, truth) for arg in args]
-
-
-def _product(sentence: Term, alternatives: list[list[_Sides]]) -> list[_Sides]:
-    """`(a and b) or c` is `(a or c) and (b or c)`: one clause for each way to pick."""
-    count, mean_length = 1, 0.0
-    for clauses in alternatives:
-        count *= len(clauses)
-        mean_length += sum(len(body) + len(head) for body, head in clauses) / len(clauses)
-        if count > MAX_CLAUSES or count * mean_length > MAX_LITERALS:
-            raise MisusedTerm(
-                sentence,
-                f"the clause form of this sentence has over {MAX_CLAUSES:,} clauses or {MAX_LITERALS:,} "
-                "literals; give its parts names of their own and define those separately",
-            )
-    return [
-        (tuple(atom for body, _ in pick for atom in body), tuple(atom for _, head in pick for atom in head))
-        for pick in product(*alternatives)
-    ]
 
 
 def _forward_rule(sentence: Term) -> Term:

@@ -31,7 +31,7 @@ class Clause:
         atoms = body + head
         self.variables = variables_of(atoms)
         self.size = sum([atom.size for atom in atoms])
-        self.is_goal = any([atom.name == ANSWER for atom in head])
+        self.is_goal = ANSWER in [atom.name for atom in head]
         """Whether it belongs to a backward search: `p(X) --> ?q(X)` seeks p(X) to answer q(X)."""
         self.is_fact = len(atoms) == 1 and kind is Kind.ORDINARY and not self.is_goal
 
@@ -43,7 +43,7 @@ class Clause:
         if kind is not Kind.FORWARD:
             body, head = ordered_sides(body, head)
         variables = variables_of(body + head)
-        if any([each.number != place for place, each in enumerate(variables)]):
+        if [each.number for each in variables] != list(range(len(variables))):
             atoms = rename(body + head, {each: variable(place) for place, each in enumerate(variables)})
             body, head = tuple(atoms[: len(body)]), tuple(atoms[len(body) :])
         clause = _interned.get((kind, body, head))

@@ -1,12 +1,12 @@
 """Finds the atoms that might unify with a query without trying them all.
 
-Atoms are grouped by sign, predicate and arity. Once a group is large it is also split by the symbol
-at whichever places queries have asked about, which is what makes a join cost only its results.
+Atoms are grouped by sign, predicate and arity. A large group is split by which arguments are ground,
+and each part is hashed on whatever queries have asked about, so that a join costs only its results.
 """
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Reversible
 from typing import Generic, TypeVar
 
 from dt_alma.logic.terms import Term, Variable
@@ -16,10 +16,10 @@ Item = TypeVar("Item", bound=Hashable)
 _SMALL_GROUP = 16
 _PLACES_TRIED = 24
 
-_Path = tuple[int, ...]
-_Symbol = tuple[str, int] | None
-"""None stands for a variable, which matches every symbol."""
 _Key = tuple[bool, str, int]
+_Places = tuple[int, ...]
+_Probe = Callable[[Term, _Places], Hashable]
+"""Reads the value that an atom is hashed on: `_arguments_at` or `_symbol_at`."""
 
 
 class AtomIndex(Generic[Item]):
@@ -52,7 +52,7 @@ class AtomIndex(Generic[Item]):
         """ALMA's cheap match: the arguments are not looked at."""
         return self._groups.get((positive, atom.name, len(atom.args)), ())
 
-    def candidates(self, positive: bool, atom: Term) -> Iterable[Item]:
+    def candidates(self, positive: bool, atom: Term) -> Reversible[Item]:
         """Every item whose atom unifies with `atom`, and perhaps some more."""
         key = (positive, atom.name, len(atom.args))
         group = self._groups.get(key, {})
@@ -64,49 +64,90 @@ class AtomIndex(Generic[Item]):
 
 
 class _Splits(Generic[Item]):
+    """Kept together, `e(a, X)` and `e(X, b)` would leave no argument that tells them all apart."""
+
     def __init__(self, group: dict[Item, Term]) -> None:
-        self._group = group
-        self._serials = {item: serial for serial, item in enumerate(group)}
-        self._next_serial = len(group)
-        self._by_path: dict[_Path, dict[_Symbol, dict[Item, None]]] = {}
+        self._serials: dict[Item, int] = {}
+        self._next_serial = 0
+        self._parts: dict[_Places, _Part[Item]] = {}
+        for item, atom in group.items():
+            self.add(atom, item)
 
     def add(self, atom: Term, item: Item) -> None:
         self._serials[item] = self._next_serial
         self._next_serial += 1
-        for path, split in self._by_path.items():
-            split.setdefault(_symbol_at(atom, path), {})[item] = None
+        ground = _ground_places(atom)
+        if ground not in self._parts:
+            self._parts[ground] = _Part(ground)
+        self._parts[ground].add(atom, item)
 
     def remove(self, atom: Term, item: Item) -> None:
         del self._serials[item]
-        for path, split in self._by_path.items():
-            del split[_symbol_at(atom, path)][item]
+        self._parts[_ground_places(atom)].remove(atom, item)
 
-    def narrowest(self, query: Term) -> Iterable[Item]:
-        best: tuple[Iterable[Item], Iterable[Item]] = (self._group, ())
-        fewest = len(self._group)
-        places: list[tuple[_Path, Term]] = [((place,), arg) for place, arg in enumerate(query.args)]
-        for path, term in places:
+    def narrowest(self, query: Term) -> Reversible[Item]:
+        found = [items for part in self._parts.values() for items in part.narrowest(query) if items]
+        if len(found) == 1:
+            return found[0]
+        return sorted([item for items in found for item in items], key=self._serials.__getitem__)
+
+
+class _Part(Generic[Item]):
+    def __init__(self, ground: _Places) -> None:
+        self._ground = ground
+        self._atoms: dict[Item, Term] = {}
+        self._tables: dict[tuple[_Probe, _Places], dict[Hashable, dict[Item, Term]]] = {}
+
+    def add(self, atom: Term, item: Item) -> None:
+        self._atoms[item] = atom
+        for (probe, places), table in self._tables.items():
+            table.setdefault(probe(atom, places), {})[item] = atom
+
+    def remove(self, atom: Term, item: Item) -> None:
+        del self._atoms[item]
+        for (probe, places), table in self._tables.items():
+            del table[probe(atom, places)][item]
+
+    def narrowest(self, query: Term) -> list[dict[Item, Term]]:
+        """First by the arguments that are ground on both sides, then by symbols within the others."""
+        best = [self._atoms]
+        if shared := tuple([place for place in self._ground if not query.args[place].variables]):
+            best = [self._table(_arguments_at, shared).get(_arguments_at(query, shared), {})]
+        fewest = len(best[0])
+        paths: list[tuple[_Places, Term]] = [
+            ((place,), arg) for place, arg in enumerate(query.args) if place not in shared
+        ]
+        for path, term in paths:
             if fewest <= 2:
                 break
             if isinstance(term, Variable):
                 continue
-            split = self._split(path)
-            same, open_ended = split.get((term.name, len(term.args)), {}), split.get(None, {})
+            table = self._table(_symbol_at, path)
+            same, open_ended = table.get((term.name, len(term.args)), {}), table.get(None, {})
             if len(same) + len(open_ended) < fewest:
-                best, fewest = (same, open_ended), len(same) + len(open_ended)
-            if len(places) < _PLACES_TRIED:
-                places += [((*path, place), arg) for place, arg in enumerate(term.args)]
-        return sorted([*best[0], *best[1]], key=self._serials.__getitem__) if best[1] else best[0]
+                best, fewest = [same, open_ended], len(same) + len(open_ended)
+            if len(paths) < _PLACES_TRIED:
+                paths += [((*path, place), arg) for place, arg in enumerate(term.args)]
+        return best
 
-    def _split(self, path: _Path) -> dict[_Symbol, dict[Item, None]]:
-        if path not in self._by_path:
-            split = self._by_path[path] = {}
-            for item, atom in self._group.items():
-                split.setdefault(_symbol_at(atom, path), {})[item] = None
-        return self._by_path[path]
+    def _table(self, probe: _Probe, places: _Places) -> dict[Hashable, dict[Item, Term]]:
+        if (probe, places) not in self._tables:
+            table = self._tables[probe, places] = {}
+            for item, atom in self._atoms.items():
+                table.setdefault(probe(atom, places), {})[item] = atom
+        return self._tables[probe, places]
 
 
-def _symbol_at(term: Term, path: _Path) -> _Symbol:
+def _ground_places(atom: Term) -> _Places:
+    return tuple([place for place, arg in enumerate(atom.args) if not arg.variables])
+
+
+def _arguments_at(atom: Term, places: _Places) -> tuple[Term, ...]:
+    return tuple([atom.args[place] for place in places])
+
+
+def _symbol_at(term: Term, path: _Places) -> tuple[str, int] | None:
+    """None stands for a variable, which matches every symbol."""
     for place in path:
         if isinstance(term, Variable):
             return None

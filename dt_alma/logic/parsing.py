@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from dt_alma.errors import DtAlmaError, LimitError
-from dt_alma.logic.clause_form import MisusedTerm, clause_terms
+from dt_alma.logic.clause_form import CONNECTIVES, MisusedTerm, clause_terms
 from dt_alma.logic.clauses import Clause
 from dt_alma.logic.quotation import quotation
 from dt_alma.logic.terms import Term, compound
@@ -13,9 +13,11 @@ from dt_alma.logic.tokens import END, Tokens
 Vet = Callable[[Clause], None]
 
 
-def parse_sentences(text: str, source: str = "<text>", vet: Vet | None = None) -> Iterator[list[Clause]]:
+def parse_sentences(
+    text: str, source: str = "<text>", vet: Vet | None = None, first_line: int = 1
+) -> Iterator[list[Clause]]:
     """The clauses of each sentence. An error that `vet` raises is given the sentence's line and column."""
-    tokens = Tokens(text, source)
+    tokens = Tokens(text, source, first_line)
     while tokens.current != END:
         yield _Sentence(tokens).clauses(vet)
 
@@ -33,10 +35,12 @@ class _Call(NamedTuple):
     name: str
     offset: int
     args: list[Term]
+    holds_formulas: bool
+    """Inside a term, `and` and the rest are ordinary function names."""
 
 
 class _Sentence:
-    """Reads one sentence as a term, remembering where each part stood in case it is misused."""
+    """Reads one sentence as a term, remembering where each formula stood in case it is misused."""
 
     def __init__(self, tokens: Tokens) -> None:
         self.tokens = tokens
@@ -53,9 +57,11 @@ class _Sentence:
             raise self.tokens.error(str(fault), self.offsets[fault.term]) from None
         except LimitError as fault:
             raise self.tokens.error(str(fault), start) from None
+        if vet is None:
+            return clauses
         try:
-            for clause in clauses if vet else ():
-                vet(clause)  # type: ignore[misc]
+            for clause in clauses:
+                vet(clause)
         except DtAlmaError as fault:
             raise self.tokens.error(str(fault), start) from None
         return clauses
@@ -69,7 +75,8 @@ class _Sentence:
             if tokens.at_name:
                 name = tokens.advance()
                 if tokens.take("("):
-                    calls.append(_Call(name, offset, []))
+                    is_connective = name in CONNECTIVES and (not calls or calls[-1].holds_formulas)
+                    calls.append(_Call(name, offset, [], is_connective or name == "quote"))
                     if name == "quote":
                         tokens.open_scope()
                     continue
@@ -80,9 +87,13 @@ class _Sentence:
                     raise tokens.error("a predicate or function must start in lower case", offset)
             else:
                 raise tokens.unexpected("a name or a variable")
-            self.offsets[term] = offset
-            while calls and tokens.take(")"):
-                term = self._finish(calls.pop(), term)
+            while True:
+                if not calls or calls[-1].holds_formulas:
+                    self.offsets.setdefault(term, offset)
+                if not (calls and tokens.take(")")):
+                    break
+                call = calls.pop()
+                term, offset = self._finish(call, term), call.offset
             if not calls:
                 return term
             if not tokens.take(","):
@@ -91,13 +102,10 @@ class _Sentence:
 
     def _finish(self, call: _Call, last: Term) -> Term:
         if call.name != "quote":
-            term = compound(call.name, (*call.args, last))
-        elif call.args:
+            return compound(call.name, (*call.args, last))
+        if call.args:
             raise self.tokens.error("`quote` takes one sentence", call.offset)
-        else:
-            term = quotation(clause_terms(last), self.tokens.close_scope())
-        self.offsets[term] = call.offset
-        return term
+        return quotation(clause_terms(last), self.tokens.close_scope())
 
     def _unclosed(self, call: _Call) -> DtAlmaError:
         return self.tokens.unexpected(

@@ -67,7 +67,8 @@ def term_text(root: Term, notation: Notation = LISTING, name: Callable[[int], st
             pending += [None, *reversed(_joined(item.args, " & "))]
         elif item.name == LOCAL:
             lifts, number = (int(arg.name) for arg in item.args)
-            written.append(LOCAL * lifts + name(number))
+            # A quotation's own variables are already numbered canonically, so a shape can keep them.
+            written.append(LOCAL * lifts + (variable_name if lifts < open_quotations else name)(number))
         else:
             pending += reversed(_pieces(item, notation))
     return "".join(written)

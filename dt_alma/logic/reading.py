@@ -3,7 +3,7 @@
 from dt_alma.logic.clauses import Clause
 from dt_alma.logic.kinds import Kind, clause_term
 from dt_alma.logic.quotation import quotation
-from dt_alma.logic.terms import ANSWER, NOT, QUOTE, Term, compound, negation, signed
+from dt_alma.logic.terms import ANSWER, NOT, QUOTE, Term, Variable, compound, negation, signed
 from dt_alma.logic.tokens import END, Tokens
 
 _AND = ("/\\", "and")
@@ -25,19 +25,20 @@ def read_clause(text: str, source: str = "<text>") -> Clause:
 
 
 def _clause(tokens: Tokens) -> Term:
-    left = [] if tokens.take("T") else [_literal(tokens)]
-    if tokens.current not in (*_AND, *_ARROWS):
-        while tokens.take(*_OR):
-            left.append(_literal(tokens))
+    if tokens.take("T"):
+        tokens.expect(Kind.BACKWARD)
+        return _disjunction(Kind.BACKWARD, _disjuncts(tokens))
+    left = _disjuncts(tokens)
+    if len(left) > 1 or left[0].name == ANSWER or tokens.current not in (*_AND, *_ARROWS):
         return _disjunction(Kind.ORDINARY, left)
-    while tokens.take(*_AND):
-        left.append(_literal(tokens))
+    if tokens.take(*_AND):
+        left += _conjuncts(tokens)
     if tokens.current not in _ARROWS:
         raise tokens.unexpected("an arrow")
     kind = _ARROWS[tokens.advance()]
     if kind is Kind.FORWARD:
         return clause_term(kind, left, _conclusions(tokens))
-    right = [] if tokens.take("F") else _literals(tokens, _OR)
+    right = [] if kind is Kind.BACKWARD and tokens.take("F") else _disjuncts(tokens)
     return _disjunction(kind, [*map(negation, left), *right])
 
 
@@ -52,7 +53,7 @@ def _conclusions(tokens: Tokens) -> list[Term]:
     outer_rules: list[tuple[list[Term], list[Term]]] = []
     while True:
         if tokens.take("("):
-            outer_rules.append((_literals(tokens, _AND), conclusions))
+            outer_rules.append((_conjuncts(tokens), conclusions))
             tokens.expect(Kind.FORWARD)
             conclusions = []
             continue
@@ -66,22 +67,33 @@ def _conclusions(tokens: Tokens) -> list[Term]:
             return conclusions
 
 
-def _literals(tokens: Tokens, separators: tuple[str, ...]) -> list[Term]:
+def _conjuncts(tokens: Tokens) -> list[Term]:
     literals = [_literal(tokens)]
-    while tokens.take(*separators):
+    while tokens.take(*_AND):
         literals.append(_literal(tokens))
     return literals
 
 
+def _disjuncts(tokens: Tokens) -> list[Term]:
+    """Only here can a goal's answer literal stand."""
+    literals: list[Term] = []
+    while not literals or tokens.take(*_OR):
+        literals.append(compound(ANSWER, (_literal(tokens),)) if tokens.take(ANSWER) else _literal(tokens))
+    return literals
+
+
 def _literal(tokens: Tokens) -> Term:
-    is_answer, negated = tokens.take(ANSWER), tokens.take(NOT)
-    if not tokens.at_name:
-        raise tokens.unexpected("a predicate")
-    literal = read_term(tokens)
-    if literal.name == "not" and len(literal.args) == 1:
-        literal = negation(literal.args[0])
-    literal = negation(literal) if negated else literal
-    return compound(ANSWER, (literal,)) if is_answer else literal
+    start, negated = tokens.offset, tokens.take(NOT)
+    atom = read_term(tokens)
+    if _is_negation(atom) and not negated:
+        negated, atom = True, atom.args[0]
+    if isinstance(atom, Variable) or atom.name == QUOTE or _is_negation(atom):
+        raise tokens.error("expected a predicate, or the negation of one", start)
+    return negation(atom) if negated else atom
+
+
+def _is_negation(term: Term) -> bool:
+    return term.name == "not" and len(term.args) == 1
 
 
 def read_term(tokens: Tokens) -> Term:

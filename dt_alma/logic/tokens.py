@@ -22,10 +22,10 @@ class Tokens:
     pattern = re.compile(r"(?:\s+|%[^\r\n]*)*+(\w+|-{2,3}>|-[bf]->|/\\|\\/|:-|\[\]|.|\Z)")
     """Skips what separates tokens, then captures one. Another language overrides it."""
 
-    def __init__(self, text: str, source: str) -> None:
+    def __init__(self, text: str, source: str, first_line: int = 1) -> None:
         # An accent typed as two code points must name the same symbol as one typed as one.
         self.text = unicodedata.normalize("NFC", text)
-        self.source = source
+        self.source, self.first_line = source, first_line
         self._matches = self.pattern.finditer(self.text)
         self.current, self.offset, self.previous_end = END, 0, 0
         self._scopes: list[dict[str, Variable]] = [{}]
@@ -90,7 +90,7 @@ class Tokens:
     def place(self, offset: int) -> str:
         """`line:column`, both from 1."""
         lines = _LINE_BREAK.split(self.text[:offset])
-        return f"{len(lines)}:{len(lines[-1]) + 1}"
+        return f"{self.first_line + len(lines) - 1}:{len(lines[-1]) + 1}"
 
     def error(self, cause: str, offset: int | None = None) -> LogicSyntaxError:
         return LogicSyntaxError(

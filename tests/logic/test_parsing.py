@@ -1,0 +1,122 @@
+import re
+from itertools import product
+from random import Random
+
+import pytest
+from engine_helpers import clause, formulas_over, nested, quickly
+from hypothesis import given
+from hypothesis import strategies as st
+
+from dt_alma.errors import DtAlmaError
+from dt_alma.logic.parsing import parse
+
+
+def printed(text):
+    return list(map(str, parse(text)))
+
+
+@pytest.mark.parametrize(
+    ("text", "clauses"),
+    [
+        ("", []),
+        ("% only a comment", []),
+        ("p. q.\r\nr. % no final newline", ["p", "q", "r"]),
+        ("if ( p, % why\n q ) .", ["p --> q"]),
+        ("42. 2nd(7, 007, _, _x).", ["42", "2nd(7, 007, _, _x)"]),
+        ("p(not(a), and(a, b, c), fif).", ["p(not(a), and(a, b, c), fif)"]),
+        ("not(not(p)).", ["p"]),
+        ("not(if(p, q)).", ["p", "~q"]),
+        ("or(p, not(p)).", ["p --> p"]),
+        ("or(p(A), p(B)).", ["p(X) \\/ p(Y)"]),
+        ("bif(p, and(q, not(r))).", ["p -b-> q", "p /\\ r -b-> F"]),
+        ("bif(not(p), q).", ["T -b-> p \\/ q"]),
+        ("fif(and(and(c, not(b)), a), and(z, fif(x, y))).", ["c /\\ ~b /\\ a -f-> z /\\ (x -f-> y)"]),
+        ("p(X, quote(q(X, `X))).", ['p(X, "q(X, `X)")']),
+        ("p(quote(and(a, not(b)))).", ['p("a & ~b")']),
+        ("aimé(École, café).", ["aimé(X, café)"]),
+    ],
+)
+def test_sentences_become_these_clauses(text, clauses):
+    assert printed(text) == clauses
+
+
+def test_an_accent_names_one_symbol_however_it_was_typed():
+    assert clause("caf\u00e9") is clause("cafe\u0301")
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("p.\nq(X) :- p(X).", "kb.pl:2:6: `:-` is Prolog"),
+        ("p(a)\nq(b).", "kb.pl:1:5: the sentence is missing its full stop"),
+        ("p.\r\nq(b)", "kb.pl:2:5: the sentence is missing its full stop"),
+        ("if(p(a, q).", "kb.pl:1:11: expected `,` or the `)` that closes `if(` at 1:1"),
+        ("p(a)).", "kb.pl:1:5: this `)` closes no bracket"),
+        ("p().", "kb.pl:1:3: expected a name or a variable"),
+        ("Wet(grass).", "kb.pl:1:1: a predicate or function must start in lower case"),
+        ("if(p, X).", "kb.pl:1:7: a variable cannot stand for a formula"),
+        ("if(X, p(X)).", "kb.pl:1:4: a variable cannot stand for a formula"),
+        ("if(p(X), X).", "kb.pl:1:10: a variable cannot stand for a formula"),
+        ("p(-1).", "kb.pl:1:3: expected a name or a variable, found `-`"),
+        ("1.5.", "kb.pl:1:2: there are no decimal numbers"),
+        ("p(`X).", "kb.pl:1:3: this variable has more backquotes"),
+        ("quote(p).", "kb.pl:1:1: a quotation is a term"),
+        ("p(quote(a, b)).", "kb.pl:1:3: `quote` takes one sentence"),
+        ("fif(p, bif(q, r)).", "kb.pl:1:8: `bif` cannot stand here"),
+        ("p(" + "quote(p(" * 60, "quotations are nested more than 50 deep"),
+    ],
+)
+def test_a_fault_is_reported_by_file_line_column_and_cause(text, message):
+    with pytest.raises(DtAlmaError, match=re.escape(message)):
+        parse(text, "kb.pl")
+
+
+WIDE = nested("or", [f"and(a{n}, b{n})" for n in range(60)])
+ZIGZAG = "".join(f"and(a{n}, or(b{n}, " for n in range(5_000)) + "z" + "))" * 5_000
+MANY = nested("and", [nested("or", [f"and(a{m}_{n}, b{n})" for n in range(13)]) for m in range(200)])
+
+
+@pytest.mark.parametrize("formula", [WIDE, ZIGZAG, MANY], ids=["wide", "zigzag", "many"])
+def test_a_clause_form_that_would_explode_is_refused(formula):
+    with pytest.raises(DtAlmaError, match=r"kb.pl:1:1: the clause form of this sentence has over"):
+        parse(formula + ".", "kb.pl")
+
+
+def test_long_chains_of_connectives_are_no_explosion():
+    names = [f"p{n}" for n in range(12_000)]
+    assert len(parse(nested("and", names) + ".")) == 12_000
+    assert len(clause(nested("or", names)).head) == 12_000
+    assert clause("not(" * 12_000 + "p" + ")" * 12_000) is clause("p")
+
+
+@quickly
+@given(formulas_over(st.sampled_from("pqrs"), max_leaves=10))
+def test_clause_form_keeps_truth(formula):
+    connectives = {"NOT": lambda a: not a, "AND": min, "OR": max, "IF": lambda a, b: b or not a}
+    as_python = re.sub("not|and|or|if", lambda found: found[0].upper(), formula)
+    clauses = parse(formula + ".")
+    for values in product([False, True], repeat=4):
+        world = dict(zip("pqrs", values, strict=True))
+        holds = all(any(world[atom.name] == sign for sign, atom, _ in each.literals) for each in clauses)
+        assert holds == eval(as_python, connectives | world)
+
+
+def test_damaged_text_is_read_or_refused_but_never_crashes():
+    sentences = [
+        "fif(and(p(X), neg_int(quote(q(`X, Y)))), fif(r(Y), not(s(X, Y)))).",
+        "bif(or(a, not(b)), and(c, d(quote(if(e(Z), f(quote(g(``W, `Z)))))))). % note\n",
+        "if(and(e(X, Y), e(Y, Z)), e(X, Z)).",
+    ]
+    extras = ["not", "and", "fif", "quote", "X", "`", "(", ")", ",", ".", "%", '"', ":-", "\0", "\ufeff", "²"]
+    rng, refused = Random(0), 0
+    for _ in range(3_000):
+        pieces = re.findall(r"\w+|\W", rng.choice(sentences))
+        for _ in range(rng.randint(1, 2)):
+            place = rng.randrange(len(pieces))
+            pieces[place : place + rng.randint(0, 2)] = rng.sample(extras + pieces, rng.randint(0, 1))
+        try:
+            printed("".join(pieces))
+        except DtAlmaError as fault:
+            assert re.match(r"<text>:\d+:\d+: ", str(fault))
+            refused += 1
+    assert 300 < refused < 2_900

@@ -1,0 +1,86 @@
+import pickle
+import re
+from random import Random
+
+import pytest
+from engine_helpers import applied, clause, formulas_over, literals, nested, quickly
+from hypothesis import given
+from hypothesis import strategies as st
+
+from dt_alma.errors import DtAlmaError, LimitError
+from dt_alma.logic.clauses import Clause
+from dt_alma.logic.parsing import parse
+from dt_alma.logic.reading import read_clause
+from dt_alma.logic.terms import compound
+
+inner_terms = st.sampled_from(["a", "X", "Y", "`X", "`Y", "f(`Z)", "quote(r(Y, `X, ``X))"])
+quotations = applied("quote", formulas_over(applied("p", inner_terms), max_leaves=3))
+any_literals = literals | applied("says", st.sampled_from(["X", "a"]), quotations)
+conjunctions = st.lists(any_literals, min_size=1, max_size=3).map(lambda parts: nested("and", parts))
+formulas = formulas_over(any_literals, max_leaves=5)
+forward_rules = applied("fif", conjunctions, conjunctions | applied("fif", conjunctions, conjunctions))
+sentences = formulas | applied("bif", formulas, formulas) | forward_rules
+
+
+@quickly
+@given(sentences)
+def test_printing_then_reading_or_pickling_is_the_identity(sentence):
+    for each in parse(sentence + "."):
+        assert read_clause(str(each)) is each
+        assert read_clause(each.text) is each
+        assert pickle.loads(pickle.dumps(each)) is each
+
+
+@pytest.mark.parametrize(
+    ("sentence", "listed", "in_trajectories"),
+    [
+        ("if(and(q(A), p(A)), or(s, r))", "p(X) /\\ q(X) --> r \\/ s", "p(X) and q(X) --> r or s"),
+        ("or(not(q), not(p))", "~p \\/ ~q", "not(p) or not(q)"),
+        ("or(p(a, b), p(b))", "p(b) \\/ p(a, b)", "p(b) or p(a, b)"),
+        ("distrusted(quote(not(p(a))), 3)", 'distrusted("~p(a)", 3)', 'distrusted("not(p(a))", 3)'),
+    ],
+)
+def test_the_two_notations(sentence, listed, in_trajectories):
+    assert (str(clause(sentence)), clause(sentence).text) == (listed, in_trajectories)
+
+
+def test_almas_longer_arrow_and_numbered_variables_are_read():
+    assert read_clause("l(X0) ---> l(f(X0))") is clause("if(l(X), l(f(X)))")
+
+
+@pytest.mark.parametrize(
+    "text", ["", "p -->", "not(X)", 'not("p")', "T -f-> p", "T", "?p -f-> q", "p --> (q)"]
+)
+def test_text_that_no_clause_prints_as_is_refused(text):
+    with pytest.raises(DtAlmaError, match=r"<text>:1:\d+: "):
+        read_clause(text)
+
+
+def test_a_term_too_long_to_write_is_refused():
+    doubled = compound("a")
+    for _ in range(64):
+        doubled = compound("f", (doubled, doubled))
+    with pytest.raises(LimitError, match="1,000,000 symbols"):
+        str(Clause.fact(doubled))
+
+
+def test_damaged_clause_text_is_refused_or_reads_as_a_clause_that_prints_back():
+    texts = [
+        'p(X) /\\ ~q("r(`X, Y) --> s & t") -f-> u /\\ (v(Y) -f-> ~w(X, Y))',
+        "p(X) and q(X) --> r(X) or ?not(s(X))",
+        'T -b-> p("T -b-> q") \\/ r',
+    ]
+    extras = ["not", "and", "T", "F", "X", "`", "(", ")", "?", "~", '"', "[]", "-->", "-f->", "&", "not(X)"]
+    rng, read = Random(0), 0
+    for _ in range(4_000):
+        pieces = re.findall(r"\w+|-[-fb]-?>|/\\|\\/|\S| ", rng.choice(texts))
+        for _ in range(rng.randint(1, 2)):
+            place = rng.randrange(len(pieces))
+            pieces[place : place + rng.randint(0, 3)] = rng.sample(extras + pieces, rng.randint(0, 1))
+        try:
+            found = read_clause("".join(pieces))
+        except DtAlmaError:
+            continue
+        assert read_clause(str(found)) is found is read_clause(found.text), "".join(pieces)
+        read += 1
+    assert read > 100
