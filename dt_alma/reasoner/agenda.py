@@ -39,7 +39,7 @@ class Agenda:
         return self._buffer
 
     def admit(self, priorities: Iterable[float], threshold: float = inf) -> None:
-        """Score what `buffered()` last listed. Those strictly below θ are queued with that priority for good."""
+        """Score what `buffered()` last listed. Those strictly below θ are queued, at that priority."""
         refused = []
         for inference, priority in zip(self._buffer, priorities, strict=True):
             if priority < threshold:

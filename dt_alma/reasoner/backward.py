@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections import deque
+from collections.abc import Iterator
 
 from dt_alma.logic.clauses import Clause
 from dt_alma.logic.kinds import Kind
@@ -31,10 +32,12 @@ class BackwardSearches:
         self._beliefs = LiteralIndex()
         self._goals: dict[int, LiteralIndex] = {}
         self._seen: set[tuple[int, Clause]] = set()
+        self._unpaired: deque[tuple[int, Clause]] = deque()
 
     def copy(self) -> BackwardSearches:
         twin = BackwardSearches(self._cheap_match)
         twin._beliefs, twin._seen = self._beliefs.copy(), self._seen.copy()
+        twin._unpaired = self._unpaired.copy()
         twin._goals = {search: goals.copy() for search, goals in self._goals.items()}
         return twin
 
@@ -46,12 +49,19 @@ class BackwardSearches:
         if clause.kind is not Kind.FORWARD:
             self._beliefs.discard(clause)
 
-    def pursue(self, search: int, goal: Clause) -> Iterable[Inference]:
-        """The pairs that a new goal forms; none for a goal that its search already has."""
-        if (search, goal) in self._seen:
-            return ()
-        self._seen.add((search, goal))
-        goals = self._goals.setdefault(search, LiteralIndex())
-        pairs = self._beliefs.pairs_with(goal, self._cheap_match) + goals.pairs_with(goal, self._cheap_match)
-        goals.add(goal)
-        return [pair._replace(method=Method.BACKWARD, search=search) for pair in pairs]
+    def pursue(self, search: int, goal: Clause) -> None:
+        """Give a search a goal, unless it has had that one before."""
+        if (search, goal) not in self._seen:
+            self._seen.add((search, goal))
+            self._unpaired.append((search, goal))
+
+    def discover(self) -> Iterator[list[Inference]]:
+        """New pairs, a goal's worth at a time. The caller may stop after any batch and go on later."""
+        while self._unpaired:
+            search, goal = self._unpaired.popleft()
+            goals = self._goals.setdefault(search, LiteralIndex())
+            pairs = [
+                pair for each in (self._beliefs, goals) for pair in each.pairs_with(goal, self._cheap_match)
+            ]
+            goals.add(goal)
+            yield [pair._replace(method=Method.BACKWARD, search=search) for pair in pairs]

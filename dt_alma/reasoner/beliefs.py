@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import groupby
 from typing import NamedTuple
 
 from dt_alma.logic.clauses import Clause
+from dt_alma.logic.indexing import AtomIndex
+from dt_alma.logic.terms import Term
 
 Support = tuple[int, ...] | None
 """The indexes of a derivation's parents, or None for an assertion."""
@@ -23,6 +27,7 @@ class Beliefs:
 
     __slots__ = (
         "_added",
+        "_catalogue",
         "_fallen",
         "_graph",
         "_removed",
@@ -45,6 +50,7 @@ class Beliefs:
         # A plain log is cheap to extend and to copy. Most episodes never need the graph built from it.
         self._support: list[tuple[int, Support]] = []
         self._graph: _Graph | None = None
+        self._catalogue: _Catalogue | None = None
         self._added: list[Clause] = []
         self._removed: list[Clause] = []
 
@@ -76,7 +82,7 @@ class Beliefs:
     def replace(self, old: Clause, new: Clause) -> None:
         """`new` takes over the index, time, derivations and children of `old`."""
         index = self.believed[new] = self.believed[old]
-        self.clauses[index] = new
+        self.clauses[index], self._catalogue = new, None
         self.delete(old)
         self._added.append(new)
 
@@ -96,15 +102,26 @@ class Beliefs:
         added, removed = self._added, self._removed
         self._added, self._removed = [], []
         if added and removed:
-            passing = {clause for clause in added if clause not in self.believed}
-            added = [clause for clause in dict.fromkeys(added) if clause not in passing]
-            removed = [clause for clause in dict.fromkeys(removed) if clause not in passing]
+            entries, exits = Counter(added), Counter(removed)
+            added = [clause for clause in entries if clause in self.believed]
+            # Entries and exits alternate, so their counts tell whether it was believed to begin with.
+            removed = [each for each in exits if exits[each] + (each in self.believed) > entries[each]]
         return Change(added, removed)
 
     def indexes_of(self, clause: Clause) -> list[int]:
         """Each time `clause` is on record, newest first: it can be distrusted and enter again."""
         believed = [self.believed[clause]] if clause in self.believed else []
         return [*believed, *reversed(self._fallen.get(clause, ()))]
+
+    def mentioning(self, positive: bool, atom: Term) -> Iterator[int]:
+        """Newest first, each clause that ever entered with a literal that may unify with this one."""
+        catalogue = self._catalogue = self._catalogue or _Catalogue()
+        for index in range(catalogue.clauses_read, len(self.clauses)):
+            for sign, own_atom, place in self.clauses[index].literals:
+                catalogue.atoms.add(sign, own_atom, (index, place))
+        catalogue.clauses_read = len(self.clauses)
+        indexes = (index for index, _ in reversed(catalogue.atoms.candidates(positive, atom)))
+        return (index for index, _ in groupby(indexes))
 
     def is_believed(self, index: int) -> bool:
         return self.believed.get(self.clauses[index]) == index
@@ -135,18 +152,20 @@ class Beliefs:
         doubted: set[int] = set()
         pending = list(fallen)
         while pending:
-            children = [each for each in self.children(pending.pop()) if each not in doubted]
-            pending += filter(self.is_believed, children)
-            doubted.update(filter(self.is_believed, children))
-        pending = list(doubted)
-        while pending:
-            index = pending.pop()
-            if index in doubted and any(
-                not any(parent in doubted or parent in self.distrusted for parent in parents or ())
-                for parents in self.support(index)
-            ):
+            children = set(filter(self.is_believed, self.children(pending.pop()))) - doubted
+            pending += children
+            doubted |= children
+        # Each derivation is looked at again only when one of its own parents turns out to stand.
+        derivations = [(index, parents or ()) for index in doubted for parents in self.support(index)]
+        waiting: dict[int, list[tuple[int, tuple[int, ...]]]] = {}
+        while derivations:
+            index, parents = derivations.pop()
+            unsafe = [parent for parent in parents if parent in doubted or parent in self.distrusted]
+            if unsafe:
+                waiting.setdefault(unsafe[0], []).append((index, parents))
+            elif index in doubted:
                 doubted.remove(index)
-                pending += self.children(index)
+                derivations += waiting.pop(index, ())
         return sorted(doubted)
 
     def _current_graph(self) -> _Graph:
@@ -157,6 +176,12 @@ class Beliefs:
                 graph.children.setdefault(parent, {})[index] = None
         graph.entries_read = len(self._support)
         return graph
+
+
+class _Catalogue:
+    def __init__(self) -> None:
+        self.clauses_read = 0
+        self.atoms: AtomIndex[tuple[int, int]] = AtomIndex()
 
 
 class _Graph:

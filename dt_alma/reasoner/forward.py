@@ -13,7 +13,7 @@ from dt_alma.logic.terms import Term, signed, substitute
 from dt_alma.logic.unification import Bindings, unify
 from dt_alma.reasoner.beliefs import Beliefs
 from dt_alma.reasoner.inference import Inference, Method
-from dt_alma.reasoner.procedures import Memory, is_procedure, run_procedure
+from dt_alma.reasoner.procedures import is_procedure, run_procedure
 
 
 class _Match(NamedTuple):
@@ -38,9 +38,11 @@ class ForwardRules:
     def __init__(self) -> None:
         self._facts: AtomIndex[Clause] = AtomIndex()
         self._waiting: AtomIndex[_Match] = AtomIndex()
-        self._waiting_on: dict[Clause, list[_Match]] = {}
+        self._waiting_on: dict[Clause, dict[_Match, None]] = {}
+        """The waiting matches that use each clause."""
         self._waiting_count = 0
-        self._new_facts: dict[Clause, None] = {}
+        self._entered: dict[Clause, None] = {}
+        """Facts and rules not yet looked at."""
         self._unadvanced: deque[_Match] = deque()
         self._polled: dict[Clause, int] = {}
         """Rules that start with a procedure which has not yet succeeded, and when it last ran."""
@@ -48,56 +50,62 @@ class ForwardRules:
     def copy(self) -> ForwardRules:
         twin = ForwardRules()
         twin._facts, twin._waiting = self._facts.copy(), self._waiting.copy()
-        twin._waiting_on = {clause: matches[:] for clause, matches in self._waiting_on.items()}
-        twin._new_facts, twin._unadvanced = self._new_facts.copy(), self._unadvanced.copy()
+        twin._waiting_on = {clause: matches.copy() for clause, matches in self._waiting_on.items()}
+        twin._entered, twin._unadvanced = self._entered.copy(), self._unadvanced.copy()
         twin._polled, twin._waiting_count = self._polled.copy(), self._waiting_count
         return twin
 
     def enter(self, clause: Clause) -> None:
-        if clause.is_fact:
-            self._new_facts[clause] = None
-        elif clause.kind is Kind.FORWARD and is_procedure(clause.body[0]):
-            self._polled[clause] = -1
-        elif clause.kind is Kind.FORWARD:
-            self._unadvanced.append(_Match((clause,), clause))
+        if clause.is_fact or clause.kind is Kind.FORWARD:
+            self._entered[clause] = None
 
     def leave(self, clause: Clause) -> None:
-        if clause.is_fact:
-            self._new_facts.pop(clause, None)
-            self._facts.discard(*signed(clause.literal), clause)
+        self._entered.pop(clause, None)
         self._polled.pop(clause, None)
-        self._unadvanced = deque(match for match in self._unadvanced if clause not in match.used)
+        if clause.is_fact:
+            self._facts.discard(*signed(clause.literal), clause)
+        if self._unadvanced:
+            self._unadvanced = deque(match for match in self._unadvanced if clause not in match.used)
         for match in self._waiting_on.pop(clause, ()):
             self._waiting_count -= self._waiting.discard(*signed(match.rest.body[0]), match)
+            for other in match.used:
+                self._waiting_on.get(other, {}).pop(match, None)
 
     def discover(self, beliefs: Beliefs, time: int) -> Iterator[list[Inference]]:
         """Complete matches. The caller may stop after any batch and go on later."""
         # Old matches meet the new facts first; new matches then meet all facts. So none fires twice.
-        for fact in list(self._new_facts):
-            del self._new_facts[fact]
-            for match in self._waiting.candidates(*signed(fact.literal)):
-                self._unadvanced += match.with_fact(fact)
-            self._facts.add(*signed(fact.literal), fact)
+        for clause in list(self._entered):
+            del self._entered[clause]
+            self._take_in(clause)
             yield []
-        memory = Memory(beliefs, self._facts)
         for rule in [rule for rule, last_run in self._polled.items() if last_run < time]:
             self._polled[rule] = time
-            if passed := _computed(_Match((rule,), rule), memory):
+            if passed := _computed(_Match((rule,), rule), beliefs):
                 del self._polled[rule]
                 self._unadvanced += passed
         while self._unadvanced:
-            yield self._advance(self._unadvanced.popleft(), memory)
+            yield self._advance(self._unadvanced.popleft(), beliefs)
 
     @property
     def held(self) -> int:
         """How many partial matches are in memory."""
         return self._waiting_count + len(self._unadvanced)
 
-    def _advance(self, match: _Match, memory: Memory) -> list[Inference]:
+    def _take_in(self, clause: Clause) -> None:
+        if clause.is_fact:
+            for match in self._waiting.candidates(*signed(clause.literal)):
+                self._unadvanced += match.with_fact(clause)
+            self._facts.add(*signed(clause.literal), clause)
+        elif is_procedure(clause.body[0]):
+            self._polled[clause] = -1
+        else:
+            self._unadvanced.append(_Match((clause,), clause))
+
+    def _advance(self, match: _Match, beliefs: Beliefs) -> list[Inference]:
         if not match.rest.body:
             return [Inference(Method.FORWARD, match.used, matched=tuple(map(_conclusion, match.rest.head)))]
         if is_procedure(match.rest.body[0]):
-            self._unadvanced += _computed(match, memory)
+            self._unadvanced += _computed(match, beliefs)
             return []
         premise = signed(match.rest.body[0])
         for fact in self._facts.candidates(*premise):
@@ -105,12 +113,12 @@ class ForwardRules:
         self._waiting.add(*premise, match)
         self._waiting_count += 1
         for clause in match.used:
-            self._waiting_on.setdefault(clause, []).append(match)
+            self._waiting_on.setdefault(clause, {})[match] = None
         return []
 
 
-def _computed(match: _Match, memory: Memory) -> list[_Match]:
-    outcome = run_procedure(match.rest.body[0], memory)
+def _computed(match: _Match, beliefs: Beliefs) -> list[_Match]:
+    outcome = run_procedure(match.rest.body[0], beliefs)
     return [] if outcome is None else [match.extended(outcome.bindings, *outcome.parents)]
 
 

@@ -24,7 +24,7 @@ class Inference(NamedTuple):
 
     method: Method
     premises: tuple[Clause, ...]
-    """The clause with the positive literal, then the one with the negative; or a forward rule and its facts."""
+    """The clause with the positive literal, then that with the negative; or a forward rule and its facts."""
     places: tuple[int, ...] = ()
     """Where the two literals stand in the first premise's head and the second's body."""
     matched: tuple[Clause, ...] = ()

@@ -22,6 +22,7 @@ def named_by(
     quotation: Term, beliefs: Beliefs, among: Callable[[int], bool]
 ) -> Iterator[tuple[int, Bindings]]:
     """The indexes, newest first, whose clause the quotation spells, but for its backquoted variables."""
+    quotation = tidied(quotation)
     inner = quoted_clause(quotation)
     if inner is None:
         return
@@ -29,20 +30,24 @@ def named_by(
         for index in filter(among, beliefs.indexes_of(Clause.from_term(inner))):
             yield index, {}
         return
-    kind, body, head = clause_parts(inner)
-    for index in filter(among, reversed(range(len(beliefs.clauses)))):
+    for index in filter(among, resembling(inner, beliefs)):
+        bindings = unify(quotation, beliefs.clauses[index].quoted)
+        if bindings is not None:
+            yield index, bindings
+
+
+def resembling(query: Term, beliefs: Beliefs) -> Iterator[int]:
+    """Newest first, the index of every clause that could unify with the clause term `query`."""
+    kind, body, head = clause_parts(query)
+    for index in beliefs.mentioning(not body, (body + head)[0]):
         clause = beliefs.clauses[index]
         if (clause.kind, len(clause.body), len(clause.head)) == (kind, len(body), len(head)):
-            bindings = unify(tidied(quotation), clause.quoted)
-            if bindings is not None:
-                yield index, bindings
+            yield index
 
 
 def alignments(query: Term, clause: Clause) -> Iterator[Term]:
-    """`clause` as a term, renamed apart, in each order of literals that could line up with `query`."""
+    """A clause `resembling` the query, renamed apart, in each order of literals that could fit it."""
     kind, body, head = clause_parts(query)
-    if (clause.kind, len(clause.body), len(clause.head)) != (kind, len(body), len(head)):
-        return
     own_body, own_head = clause.apart
     if kind is Kind.FORWARD or len(body) + len(head) > _MOST_LITERALS_REORDERED:
         yield clause_term(kind, own_body, own_head)

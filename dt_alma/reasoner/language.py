@@ -1,5 +1,7 @@
 """Reading sentences for the reasoner, which refuses the parts of ALMA that it does not implement."""
 
+import re
+
 from dt_alma.errors import DtAlmaError
 from dt_alma.logic.clauses import Clause
 from dt_alma.logic.kinds import Kind, clause_parts
@@ -15,9 +17,14 @@ def read_knowledge(text: str, source: str = "<text>") -> list[Clause]:
     return parse(text, source, require_supported)
 
 
+def read_sentence(text: str, source: str = "<text>") -> list[Clause]:
+    """The clauses of a sentence given on its own, whose full stop is optional."""
+    return read_knowledge(as_sentence(text), source)
+
+
 def read_literal(text: str, source: str = "<text>") -> Term:
-    """One literal, such as `found(X)` or `not(lit(lamp))`. The full stop is optional."""
-    clauses = read_knowledge(as_sentence(text), source)
+    """One literal, such as `found(X)` or `not(lit(lamp))`."""
+    clauses = read_sentence(text, source)
     if len(clauses) != 1 or not clauses[0].is_fact:
         raise DtAlmaError(
             f"{source}: expected one literal, such as `p(a)` or `not(p(X))`, not `{text.strip()}`"
@@ -26,7 +33,12 @@ def read_literal(text: str, source: str = "<text>") -> Term:
 
 
 def as_sentence(text: str) -> str:
-    return text if text.rstrip().endswith(".") else text + "\n."
+    """Supply a missing full stop, before any closing comment.
+
+    >>> as_sentence("p(a) % seen.")
+    'p(a).'
+    """
+    return re.sub("%.*", "", text).rstrip().removesuffix(".") + "."
 
 
 def require_supported(clause: Clause) -> None:

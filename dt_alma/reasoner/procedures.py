@@ -1,23 +1,15 @@
 """Premises of forward rules that are computed instead of matched."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
+from dt_alma.logic.clause_form import CONNECTIVES
 from dt_alma.logic.clauses import Clause
-from dt_alma.logic.indexing import AtomIndex
-from dt_alma.logic.kinds import Kind, clause_parts
 from dt_alma.logic.terms import GROUP, LOCAL, QUOTE, Term, Variable, compound, negation, substitute
 from dt_alma.logic.unification import Bindings, match, unify
 from dt_alma.reasoner.beliefs import Beliefs
-from dt_alma.reasoner.introspection import alignments, named_by, quoted_clause
-
-
-class Memory(NamedTuple):
-    """What a procedure may look at."""
-
-    beliefs: Beliefs
-    facts: AtomIndex[Clause]
+from dt_alma.reasoner.introspection import alignments, named_by, quoted_clause, resembling
 
 
 class Success(NamedTuple):
@@ -41,25 +33,22 @@ def is_procedure(premise: Term) -> bool:
     return premise.name in PROCEDURES and PROCEDURES[premise.name].takes(premise.args)
 
 
-def run_procedure(premise: Term, memory: Memory) -> Success | None:
+def run_procedure(premise: Term, beliefs: Beliefs) -> Success | None:
     procedure = PROCEDURES[premise.name]
     args = premise.args[: procedure.arity]
     if not all(arg.name == QUOTE and len(arg.args) == 1 for arg in args[: procedure.quotations]):
         return None
     if any(isinstance(each, Variable) for bound in premise.args[len(args) :] for each in bound.args):
         return None
-    return procedure.run(memory, *args)
+    return procedure.run(beliefs, *args)
 
 
-def _pos_int(keep: Callable[[Term, Term], bool], memory: Memory, quotation: Term) -> Success | None:
+def _pos_int(keep: Callable[[Term, Term], bool], beliefs: Beliefs, quotation: Term) -> Success | None:
     """The newest believed clause that unifies with the quoted one and that `keep(query, clause)` accepts."""
     query = quoted_clause(quotation)
     assert query is not None
-    kind, body, head = clause_parts(query)
-    candidates: Iterable[Clause] = memory.beliefs.believed
-    if kind is Kind.ORDINARY and len(body + head) == 1:
-        candidates = memory.facts.candidates(bool(head), (body + head)[0])
-    for clause in sorted(candidates, key=memory.beliefs.believed.__getitem__, reverse=True):
+    for index in filter(beliefs.is_believed, resembling(query, beliefs)):
+        clause = beliefs.clauses[index]
         for aligned in alignments(query, clause):
             bindings = unify(query, aligned)
             if bindings is not None and keep(query, aligned):
@@ -71,16 +60,14 @@ def _opposite(run: Callable[..., Success | None], *args: object) -> Success | No
     return Success({}) if run(*args) is None else None
 
 
-def _acquired(memory: Memory, quotation: Term, time: Term) -> Success | None:
-    beliefs = memory.beliefs
+def _acquired(beliefs: Beliefs, quotation: Term, time: Term) -> Success | None:
     for index, bindings in named_by(quotation, beliefs, beliefs.is_believed):
         if success := _with_times(bindings, [time], [beliefs.times[index]]):
             return success
     return None
 
 
-def _pos_int_past(memory: Memory, quotation: Term, start: Term, end: Term) -> Success | None:
-    beliefs = memory.beliefs
+def _pos_int_past(beliefs: Beliefs, quotation: Term, start: Term, end: Term) -> Success | None:
     for index, bindings in named_by(quotation, beliefs, beliefs.distrusted.__contains__):
         if success := _with_times(bindings, [start, end], [beliefs.times[index], beliefs.distrusted[index]]):
             return success
@@ -93,7 +80,7 @@ def _with_times(bindings: Bindings, patterns: list[Term], times: list[int]) -> S
     return None if more is None else Success(bindings | more)
 
 
-def _less_than(memory: Memory, left: Term, right: Term) -> Success | None:
+def _less_than(beliefs: Beliefs, left: Term, right: Term) -> Success | None:
     if any(term.args or not (term.name.isascii() and term.name.isdigit()) for term in (left, right)):
         return None
     # Compared as digits, because `int` refuses very long numbers.
@@ -101,13 +88,11 @@ def _less_than(memory: Memory, left: Term, right: Term) -> Success | None:
     return Success({}) if (len(smaller), smaller) < (len(larger), larger) else None
 
 
-def _not_equal(memory: Memory, left: Term, right: Term) -> Success | None:
+def _not_equal(beliefs: Beliefs, left: Term, right: Term) -> Success | None:
     return None if left is right else Success({})
 
 
-def _ancestor(any_depth: bool, memory: Memory, elder: Term, descendant: Term, time: Term) -> Success | None:
-    beliefs = memory.beliefs
-
+def _ancestor(any_depth: bool, beliefs: Beliefs, elder: Term, descendant: Term, time: Term) -> Success | None:
     def counts(index: int) -> bool:
         return beliefs.is_believed(index) or str(beliefs.distrusted.get(index)) == time.name
 
@@ -126,9 +111,9 @@ def _ancestor(any_depth: bool, memory: Memory, elder: Term, descendant: Term, ti
     return None
 
 
-def _quote_cons(memory: Memory, term: Term, quotation: Term) -> Success | None:
+def _quote_cons(beliefs: Beliefs, term: Term, quotation: Term) -> Success | None:
     atom = term.args[0] if term.name == "not" and len(term.args) == 1 else term
-    if isinstance(atom, Variable) or atom.name in (QUOTE, LOCAL):
+    if isinstance(atom, Variable) or atom.name in (QUOTE, LOCAL, *CONNECTIVES):
         return None
     bindings = unify(quotation, Clause.fact(atom if atom is term else negation(atom)).quoted)
     return None if bindings is None else Success(bindings)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable
 from functools import lru_cache
-from itertools import chain
 from typing import TypeVar
 
 from dt_alma.errors import DtAlmaError, LimitError
@@ -22,6 +21,7 @@ from dt_alma.reasoner.revision import Delayed, is_directive, revise
 
 DEFAULT_LIMIT = 2_000_000
 
+_STAGES = {method: stage for stage, method in enumerate(Method)}
 _Matcher = TypeVar("_Matcher", ForwardRules, BackwardSearches)
 
 
@@ -69,6 +69,7 @@ class Reasoner:
         self._matchers: tuple[ForwardRules | BackwardSearches, ...] = ()
         self._discovered = False
         self._queued: Delayed = []
+        self._delayed: Delayed = []
         self._new_goals: list[tuple[int, Clause]] = []
         self._searches = 0
         self._produced = True
@@ -84,12 +85,8 @@ class Reasoner:
         twin = object.__new__(Reasoner)
         twin.__dict__.update(self.__dict__)
         twin.beliefs, twin.goals, twin._agenda = self.beliefs.copy(), self.goals.copy(), self._agenda.copy()
-        twin._automatic, twin._queued, twin._new_goals = (
-            self._automatic[:],
-            self._queued[:],
-            self._new_goals[:],
-        )
-        twin._pairs = self._pairs.copy()
+        twin._automatic, twin._queued = self._automatic[:], self._queued[:]
+        twin._new_goals, twin._pairs = self._new_goals[:], self._pairs.copy()
         twin._forward = self._forward and self._forward.copy()
         twin._backward = self._backward and self._backward.copy()
         twin._matchers = tuple(filter(None, (twin._forward, twin._backward)))
@@ -104,11 +101,8 @@ class Reasoner:
 
     @property
     def idle(self) -> bool:
-        """Whether the last step produced no clause, not even a duplicate, and nothing is delayed or sought."""
-        searching = any(
-            each.method is Method.BACKWARD for each in chain(self._automatic, self._agenda.pending)
-        )
-        return not (self._produced or self._queued or self._new_goals or searching)
+        """Whether the last step produced no clause, not even a duplicate, and nothing is waiting."""
+        return not (self._produced or self._is_expecting or self._agenda.pending)
 
     @property
     def only_resolves(self) -> bool:
@@ -129,8 +123,11 @@ class Reasoner:
         for inference in chosen:
             if inference not in pending:
                 raise DtAlmaError(f"`{inference.text}` is not a pending inference at time {self.time}")
+        made = chosen
+        if self._automatic:
+            made = sorted(chosen + self._automatic, key=lambda inference: _STAGES[inference.method])
         results = []
-        for inference in self._automatic + chosen:
+        for inference in made:
             for clause in conclusions_of(inference):
                 require_printable(clause.size)
                 results.append((inference, clause))
@@ -141,8 +138,9 @@ class Reasoner:
             self._agenda = Agenda()
         self._automatic = []
         self.time = time = self.time + 1
-        self._produced = bool(self._queued or results)
-        for clause, support in self._queued:
+        arrivals, self._queued = self._queued + self._delayed, []
+        self._produced = bool(arrivals or results or self._new_goals)
+        for clause, support in arrivals:
             beliefs.add(clause, time, support)
         contradictions = []
         for inference, clause in results:
@@ -160,11 +158,7 @@ class Reasoner:
     def preview(self, inference: Inference) -> Change:
         """What `step([inference])` would change, without taking it."""
         conclusions = conclusions_of(inference)
-        if (
-            self._discovered
-            and not (self._automatic or self._queued or self._new_goals)
-            and len(conclusions) == 1
-        ):
+        if self._discovered and len(conclusions) == 1 and not (self._automatic or self._is_expecting):
             (clause,) = conclusions
             if clause.size and not clause.is_goal and not is_directive(clause):
                 return Change([] if clause in self.beliefs.believed else [clause], [])
@@ -180,7 +174,7 @@ class Reasoner:
         stamped = compound(atom.name, (*atom.args, compound(str(self.time + 1))))
         self.add([Clause.fact(stamped if positive else negation(stamped))])
 
-    def delete(self, clauses: Iterable[Clause]) -> None:
+    def delete(self, clauses: Iterable[Clause]) -> Change:
         """At once remove those of `clauses` that are believed. Their consequences stay."""
         clauses = list(dict.fromkeys(clauses))
         present = [clause for clause in clauses if clause in self.beliefs.believed]
@@ -188,9 +182,9 @@ class Reasoner:
             raise DtAlmaError(f"`{'; '.join(map(str, clauses))}` is not believed")
         for clause in present:
             self.beliefs.delete(clause)
-        self._announce(self.beliefs.take_change())
+        return self._finish_edit()
 
-    def update(self, old: Clause, new: Clause) -> None:
+    def update(self, old: Clause, new: Clause) -> Change:
         """At once replace a clause, keeping its index, time, derivations and children."""
         if Kind.FORWARD in (old.kind, new.kind):
             raise DtAlmaError("a `fif` rule cannot be updated; delete it and add the new one")
@@ -199,35 +193,44 @@ class Reasoner:
         if new in self.beliefs.believed:
             raise DtAlmaError(f"`{new}` is already believed")
         self.beliefs.replace(old, new)
-        self._announce(self.beliefs.take_change())
+        self._produced = True
+        return self._finish_edit()
 
     def search(self, question: Term) -> None:
         """Start a backward search for a literal. Its first goal appears at the end of the next step."""
         self._searches += 1
         self._new_goals.append((self._searches, first_goal(question)))
 
+    @property
+    def _is_expecting(self) -> bool:
+        return bool(self._queued or self._delayed or self._new_goals)
+
+    def _finish_edit(self) -> Change:
+        change = self.beliefs.take_change()
+        self._announce(change)
+        return change
+
     def _finish_step(self, contradictions: list[tuple[Clause, ...]]) -> Change:
         beliefs = self.beliefs
         must_revise = contradictions or any(map(is_directive, beliefs.recently_added()))
-        self._queued = revise(beliefs, self.time, contradictions) if must_revise else []
-        change = beliefs.take_change()
-        self._announce(change)
-        self._tick(change)
+        self._delayed = revise(beliefs, self.time, contradictions) if must_revise else []
+        change = self._finish_edit()
+        self._tick()
         if self._new_goals:
             change.added.extend(self._pursue_new_goals())
         return change
 
-    def _tick(self, change: Change) -> None:
-        """Replace `now(t-1)` by `now(t)`. Inferences that use the clock never wait, so none is left to drop."""
+    def _tick(self) -> None:
+        """Replace `now(t-1)` by `now(t)`. What uses the clock never waits, so none of it is left to drop."""
         beliefs, stale = self.beliefs, self.clock
         self.clock = clock_fact(self.time)
         if self.time and beliefs.believed.pop(stale, None) is not None:
             for matcher in self._matchers:
                 matcher.leave(stale)
-        elif stale in change.removed:
-            change.removed.remove(stale)
         if self.clock in beliefs.believed:
-            self._pairs.leave(self.clock)  # A sentence asserted it early; from now on it is the clock.
+            # A sentence asserted it early. From now on it is the clock, which is paired afresh.
+            self._pairs.leave(self.clock)
+            self._agenda.drop({self.clock})
         else:
             for matcher in self._matchers:
                 matcher.enter(self.clock)
@@ -235,7 +238,7 @@ class Reasoner:
         beliefs.recently_added().clear()
 
     def _announce(self, change: Change) -> None:
-        """Tell the parts that look for inferences what has changed."""
+        """Tell the parts that look for inferences what has changed, and take the clock out of `change`."""
         self._discovered = False
         if change.removed:
             gone = set(change.removed)
@@ -252,6 +255,10 @@ class Reasoner:
                 matcher.enter(clause)
         if has_forward_rule and self._forward is None:
             self._forward = self._engage(ForwardRules())
+        for clauses in change:
+            if self.clock in clauses:
+                clauses.remove(self.clock)
+                self._pairs.leave(self.clock)
 
     def _engage(self, matcher: _Matcher) -> _Matcher:
         self._matchers += (matcher,)
@@ -266,24 +273,27 @@ class Reasoner:
         unseen = [goal for goal in dict.fromkeys(goal for _, goal in new_goals) if goal not in self.goals]
         self.goals.update(dict.fromkeys(unseen))
         for search, goal in new_goals:
-            pairs = self._backward.pursue(search, goal)
-            self._file(pairs if self.cheap_match else filter(conclusions_of, pairs))
-            self._require_room()
+            self._backward.pursue(search, goal)
         return unseen
 
     def _discover(self, sift: bool) -> None:
-        """With `sift`, pairs are tried now and the failures dropped. A classical step tries them all anyway."""
+        """With `sift`, pairs are tried now and the failures dropped. A classical step tries all anyway."""
+        self._require_room()
         # Pairs are by far the commonest inferences and are all filed alike, so they go in whole batches.
         file = self._agenda.extend if Method.RESOLUTION in self.rationed else self._automatic.extend
         for pairs in self._pairs.discover():
             file(list(filter(conclusions_of, pairs)) if sift else pairs)
             self._require_room()
-        if self.clock in self.beliefs.believed:
-            self._automatic += self._pairs.with_clock(self.clock)
         if self._forward:
             for matches in self._forward.discover(self.beliefs, self.time):
                 self._file(matches)
                 self._require_room()
+        if self._backward:
+            for pairs in self._backward.discover():
+                self._file(filter(conclusions_of, pairs) if sift else pairs)
+                self._require_room()
+        if self.clock in self.beliefs.believed:
+            self._automatic += self._pairs.with_clock(self.clock)
         self._discovered = True
 
     def _file(self, inferences: Iterable[Inference]) -> None:

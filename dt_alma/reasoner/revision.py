@@ -1,16 +1,19 @@
 """Belief revision: contradictions, and the facts `reinstate`, `distrust`, `update` and `true`."""
 
-from collections.abc import Iterable
-from itertools import product
+from collections.abc import Iterable, Iterator
 
 from dt_alma.logic.clauses import Clause
+from dt_alma.logic.indexing import AtomIndex
 from dt_alma.logic.quotation import unquoted
 from dt_alma.logic.resolution import resolve
-from dt_alma.logic.terms import QUOTE, Term, compound, substitute
+from dt_alma.logic.terms import QUOTE, Term, compound, substitute, variable
 from dt_alma.reasoner.beliefs import Beliefs, Support
 from dt_alma.reasoner.introspection import named_by
 
 DIRECTIVES = {"reinstate": 2, "distrust": 1, "update": 2, "true": 1}
+"""The facts that the reasoner acts on, and their arities."""
+RECORDS = {"contra_event": 3, "contradicting": 3, "distrusted": 2, "handled": 2}
+"""The facts that it writes itself."""
 
 Delayed = list[tuple[Clause, Support]]
 
@@ -69,29 +72,38 @@ class _Revision:
 
     def _reinstate(self) -> Delayed:
         beliefs = self.beliefs
-        facts = [(request, beliefs.clauses[index]) for request, index in self.reinstatements]
-        positives = [(request, clause) for request, clause in facts if clause.is_fact and clause.head]
-        negatives = [(request, clause) for request, clause in facts if clause.is_fact and clause.body]
         clashing: set[Clause] = set()
-        for (for_positive, positive), (for_negative, negative) in product(positives, negatives):
-            if resolve(positive, 0, negative, 0):
-                clashing |= {for_positive, for_negative}
-                self._contradict(for_positive, for_negative)
+        for requests in list(self._clashes()):
+            clashing.update(requests)
+            self._contradict(*requests)
         granted = [index for request, index in self.reinstatements if request not in clashing]
-        self._mark_handled({beliefs.clauses[index].quoted for index in granted})
+        for index in granted:
+            self._mark_handled(beliefs.clauses[index].quoted)
         return [(beliefs.clauses[index], support) for index in granted for support in beliefs.support(index)]
 
-    def _mark_handled(self, quotations: set[Term]) -> None:
-        for clause in list(self.beliefs.believed) if quotations else ():
-            atom = clause.head[0] if clause.is_fact and clause.head else None
-            if (
-                atom
-                and atom.name == "contradicting"
-                and len(atom.args) == 3
-                and quotations & set(atom.args[:2])
-            ):
-                self.beliefs.delete(clause)
-                self._record("handled", clause)
+    def _clashes(self) -> Iterator[tuple[Clause, Clause]]:
+        """Pairs of `reinstate` facts that name a fact and its complement, in that order."""
+        named = dict.fromkeys(
+            (request, self.beliefs.clauses[index]) for request, index in self.reinstatements
+        )
+        negatives: AtomIndex[tuple[Clause, Clause]] = AtomIndex()
+        for request, clause in named:
+            if clause.is_fact and clause.body:
+                negatives.add(False, clause.body[0], (request, clause))
+        for request, clause in named:
+            if clause.is_fact and clause.head:
+                for rival, negative in negatives.candidates(False, clause.head[0]):
+                    if resolve(clause, 0, negative, 0):
+                        yield request, rival
+
+    def _mark_handled(self, quotation: Term) -> None:
+        beliefs, anything = self.beliefs, variable(0)
+        for sides in ((quotation, anything), (anything, quotation)):
+            for index in sorted(beliefs.mentioning(True, compound("contradicting", (*sides, anything)))):
+                clause = beliefs.clauses[index]
+                if beliefs.is_believed(index) and clause.is_fact and quotation in clause.head[0].args[:2]:
+                    beliefs.delete(clause)
+                    self._record("handled", clause)
 
     def _contradict(self, positive: Clause, negative: Clause) -> None:
         self._record("contra_event", positive, negative)

@@ -65,7 +65,7 @@ class Episode:
     ) -> None:
         self.problem, self.horizon = problem, horizon
         self.reasoner: Reasoner = problem.reasoner(cheap_match=cheap_match, limit=limit)
-        self.initial: tuple[Clause, ...] = self._initial_state()
+        self.initial: tuple[Clause, ...] = self.state
         """The state at time 0, without `now`. Each move's `change` leads from it to the next."""
         self.moves: list[Move] = []
         self.total = 0
@@ -78,7 +78,7 @@ class Episode:
         self.reasoner.add(problem.observations.get(1, ()))
 
     def copy(self, seed: int | None = None) -> Episode:
-        """An independent episode in the same state. It makes the same random draws unless given a new `seed`."""
+        """An independent episode in the same state, with the same random draws unless given a new `seed`."""
         twin = object.__new__(Episode)
         twin.problem, twin.horizon, twin.initial = self.problem, self.horizon, self.initial
         twin.total, twin.target, twin.done = self.total, self.target, self.done
@@ -105,6 +105,18 @@ class Episode:
         return self.problem.reward.ends_episode and self.total > 0
 
     @property
+    def state(self) -> tuple[Clause, ...]:
+        """The goal if the family drew it, the beliefs but for `now`, and the goals of backward searches."""
+        reasoner, goal = self.reasoner, self.problem.goal
+        wanted = [Clause.of((), [compound(ANSWER, (goal,))])] if goal else []
+        beliefs = (each for each in reasoner.beliefs.believed if each is not reasoner.clock)
+        return (*wanted, *beliefs, *reasoner.goals)
+
+    @property
+    def expects_observations(self) -> bool:
+        return self.problem.last_observation > self.reasoner.time
+
+    @property
     def legal(self) -> list[Inference]:
         """The pending inferences that succeed, in order of creation."""
         pending = self.reasoner.agenda.pending
@@ -113,8 +125,7 @@ class Episode:
     @property
     def may_wait(self) -> bool:
         """Waiting is legal when nothing else is, or while observations are still to come."""
-        expecting = max(self.problem.observations, default=0) > self.reasoner.time
-        return expecting or not any(map(conclusions_of, self.reasoner.agenda.pending))
+        return self.expects_observations or not any(map(conclusions_of, self.reasoner.agenda.pending))
 
     @property
     def options(self) -> Sequence[Inference | None]:
@@ -144,24 +155,34 @@ class Episode:
         """Make every pending inference at once."""
         return self._record("all", True, self.reasoner.step())
 
+    def earn(self, change: Change) -> int:
+        """Add the reward for a change to the return. A goal pays only once."""
+        reward = 0 if self.finished else self.problem.reward.gain(change)
+        self.total += reward
+        return reward
+
     def _record(self, choice: Choice, valid: bool, change: Change) -> Move:
-        problem = self.problem
-        move = Move(choice, valid, problem.reward.gain(change), change)
+        move = Move(choice, valid, self.earn(change), change)
         self.moves.append(move)
-        self.total += move.reward
-        self.done = len(self.moves) >= self.horizon or (move.reward > 0 and problem.reward.ends_episode)
-        if problem.observations:
-            self.reasoner.add(problem.observations.get(self.reasoner.time + 1, ()))
+        self.done = len(self.moves) >= self.horizon or self.finished
+        if observations := self.problem.observations:
+            self.reasoner.add(observations.get(self.reasoner.time + 1, ()))
         return move
 
-    def _initial_state(self) -> tuple[Clause, ...]:
-        reasoner, goal = self.reasoner, self.problem.goal
-        wanted = [Clause.of((), [compound(ANSWER, (goal,))])] if goal else []
-        return (
-            *wanted,
-            *(each for each in reasoner.beliefs.believed if each is not reasoner.clock),
-            *reasoner.goals,
-        )
+
+def start_episode(
+    task: Task,
+    *,
+    seed: int = 0,
+    held_out: bool = False,
+    cheap_match: bool = False,
+    limit: int = DEFAULT_LIMIT,
+) -> Episode:
+    """Episode 0 of `start_episodes`. It has not yet looked for inferences, so commands can come first."""
+    episode_seed, problem = _drawn(task, 0, seed, held_out)
+    episode = Episode(problem, task.steps, cheap_match=cheap_match, limit=limit)
+    episode.seed = episode_seed
+    return episode
 
 
 def start_episodes(
@@ -177,12 +198,13 @@ def start_episodes(
 
     A family's problems have even seeds for training and odd ones when `held_out`, so the two never meet.
     """
-    episodes = []
-    for number in numbers:
-        episode_seed = seed << 32 | number
-        problem = task.problem(2 * episode_seed + held_out)
-        episodes.append(_opening(problem, task.steps, cheap_match, limit).copy(episode_seed))
-    return episodes
+    drawn = (_drawn(task, number, seed, held_out) for number in numbers)
+    return [_opening(problem, task.steps, cheap_match, limit).copy(own_seed) for own_seed, problem in drawn]
+
+
+def _drawn(task: Task, number: int, seed: int, held_out: bool) -> tuple[int, Problem]:
+    episode_seed = seed << 32 | number
+    return episode_seed, task.problem(2 * episode_seed + held_out)
 
 
 @lru_cache(4)

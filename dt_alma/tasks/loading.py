@@ -21,18 +21,21 @@ def builtin_names() -> list[str]:
 def load_task(
     source: str | Path | Task, *, count: str | None = None, goal: str | None = None, steps: int | None = None
 ) -> Task:
-    """Read a task. `count`, `goal` and `steps` replace its own reward and horizon.
+    """Read a task and check its reward. `count`, `goal` and `steps` replace its own reward and horizon.
 
     >>> load_task("k").reward
     {'count': 'f'}
     """
+    task = read_task(source, count=count, goal=goal).with_steps(steps)
+    task.require_earnable()
+    return task
+
+
+def read_task(source: str | Path | Task, *, count: str | None = None, goal: str | None = None) -> Task:
+    """`load_task`, without parsing the knowledge base or asking whether the reward can be earned."""
     task = source if isinstance(source, Task) else _named(str(source))
     reward = {kind: value for kind, value in (("count", count), ("goal", goal)) if value is not None}
-    task = (dataclasses.replace(task, reward=reward) if reward else task).with_steps(steps)
-    task.problem()
-    if task.reward:
-        task.require_reward()
-    return task
+    return dataclasses.replace(task, reward=reward) if reward else task
 
 
 def carried_task(manifest: Manifest, *, trust_code: bool) -> Task:
@@ -57,7 +60,7 @@ def _named(name: str) -> Task:
         raise DtAlmaError(f"{name}: no such file, nor a built-in task ({', '.join(builtin_names())})")
     if path.suffix.lower() in (".yaml", ".yml"):
         return _from_task_file(path, path.name)
-    return Task(name=path.name, kb=read_text(path), kb_name=path.name)
+    return Task(name=path.name, kb=read_text(path), kb_name=name)
 
 
 def _from_task_file(path: Path, name: str) -> Task:
@@ -66,23 +69,39 @@ def _from_task_file(path: Path, name: str) -> Task:
         require_known(values, _FILE_KEYS, "task setting")
         if "kb" not in values and "family" not in values:
             raise DtAlmaError("name a knowledge base, as in `kb: library.pl`")
-        task = Task.from_dict({**_as_typed(values), "name": name})
-        references = [each for each in (task.reward.get("python"), task.family) if each]
-        files = [split_reference(each)[0] for each in references if ":" in each or each != task.family]
-        return dataclasses.replace(
-            task,
-            kb=read_text(path.parent / task.kb) if task.kb else "",
-            kb_name=task.kb,
-            code={file: read_text(path.parent / file) for file in files},
-        )
+        return _with_files(Task.from_dict({**_as_typed(values), "name": name}), path.parent)
     except DtAlmaError as fault:
         raise DtAlmaError(f"{path}: {fault}") from None
 
 
+def _with_files(task: Task, folder: Path) -> Task:
+    """Read in the files that a task names, so that it no longer depends on where they are."""
+    code = {}
+
+    def read(file: str) -> str:
+        if not file.isprintable():
+            raise DtAlmaError(f"{file!r} cannot name a file")
+        return read_text(folder / file)
+
+    def carry(reference: str) -> str:
+        file, function = split_reference(reference)
+        name = Path(file).name if Path(file).is_absolute() else file
+        code[name] = read(file)
+        return f"{name}:{function}"
+
+    reward = {kind: carry(value) if kind == "python" else value for kind, value in task.reward.items()}
+    family = carry(task.family) if task.family and ":" in task.family else task.family
+    kb, kb_name = (read(task.kb), str(folder / task.kb)) if task.kb else ("", task.kb_name)
+    return dataclasses.replace(task, kb=kb, kb_name=kb_name, reward=reward, family=family, code=code)
+
+
 def _as_typed(values: dict[str, Any]) -> dict[str, Any]:
-    """Accept one item without list brackets. Refuse a reward that YAML took for a number, truth value or list."""
+    """Accept one item without list brackets, and explain what YAML has made of a missing quotation mark."""
 
     def listed(items: Any) -> Any:
+        for item in items[:-1] if isinstance(items, list) else ():
+            if isinstance(item, str) and item.count("(") > item.count(")"):
+                raise DtAlmaError(f"`{item}` ends too soon; put a sentence with a comma in quotation marks")
         return [items] if isinstance(items, str) else items
 
     values = values | {key: listed(values[key]) for key in ("search", "ration") if key in values}

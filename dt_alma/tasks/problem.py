@@ -2,11 +2,13 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 
 from dt_alma.logic.clauses import Clause
 from dt_alma.logic.terms import Term
 from dt_alma.reasoner.inference import Method
 from dt_alma.reasoner.reasoner import DEFAULT_LIMIT, Reasoner
+from dt_alma.tasks.prospects import Prospects
 from dt_alma.tasks.rewards import Reward
 
 
@@ -25,6 +27,15 @@ class Problem:
     """What each step of a shortest derivation of the goal concludes, if the family knows one."""
     seed: int | None = None
     """What it was drawn from; None if the task has just this one problem."""
+
+    @cached_property
+    def last_observation(self) -> int:
+        return max(self.observations, default=0)
+
+    @cached_property
+    def prospects(self) -> Prospects:
+        observed = [clause for clauses in self.observations.values() for clause in clauses]
+        return Prospects(self.clauses, observed, self.questions)
 
     def reasoner(self, *, cheap_match: bool = False, limit: int = DEFAULT_LIMIT) -> Reasoner:
         return Reasoner(

@@ -3,7 +3,8 @@
 So a duplicate earns nothing, and a belief that is distrusted gives back what it earned.
 """
 
-from collections.abc import Callable, Sequence
+import re
+from collections.abc import Callable
 from functools import lru_cache
 from numbers import Real
 from typing import Any
@@ -11,15 +12,15 @@ from weakref import WeakKeyDictionary
 
 from dt_alma.errors import DtAlmaError
 from dt_alma.logic.clauses import Clause
-from dt_alma.logic.kinds import Kind
 from dt_alma.logic.terms import QUOTE, Term, bottom_up, negation, signed
-from dt_alma.logic.unification import unify
+from dt_alma.logic.unification import match, unify
 from dt_alma.reasoner.beliefs import Change
 from dt_alma.reasoner.inference import MEMO_SIZE
+from dt_alma.reasoner.revision import RECORDS
 from dt_alma.settings import require_known
+from dt_alma.tasks.prospects import Prospects
 
 MAX_WORTH = 10**12
-_RECORDED_BY_REASONER = {"contra_event", "contradicting", "distrusted", "handled"}
 
 
 class Reward:
@@ -35,8 +36,8 @@ class Reward:
         gained = sum(map(self.worth, change.added))
         return gained - sum(map(self.worth, change.removed)) if change.removed else gained
 
-    def require_earnable(self, clauses: Sequence[Clause]) -> None:
-        """Refuse a reward that nothing derived from `clauses` could earn."""
+    def require_earnable(self, prospects: Prospects) -> None:
+        """Raise the reason why no new fact could earn this reward, if that is plain."""
 
     def _worth(self, clause: Clause) -> int:
         return 0
@@ -51,28 +52,26 @@ class Count(Reward):
         # New facts mostly wrap old terms, so only their new layers are looked at.
         self._counts: WeakKeyDictionary[Term, int] = WeakKeyDictionary()
 
-    def require_earnable(self, clauses: Sequence[Clause]) -> None:
-        atoms = (atom for clause in clauses for atom in clause.body + clause.head)
-        names = {
-            term.name
-            for atom in atoms
-            for term in bottom_up(atom)
-            if term.name[:1].isalnum() or "_" in term.name
-        }
-        try:
-            require_known([self.symbol], names | _RECORDED_BY_REASONER & {self.symbol}, "symbol")
-        except DtAlmaError as fault:
-            raise DtAlmaError(f"the reward can never be earned: {fault}") from None
+    def require_earnable(self, prospects: Prospects) -> None:
+        if self.symbol in RECORDS or self.symbol.isdecimal():
+            return  # The reasoner writes records and times itself.
+        _require_mentioned(self.symbol, prospects)
+        is_value = self.symbol in prospects.values
+        if not prospects.unbounded and not any(
+            self._occurrences(fact.literal) or (is_value and fact.variables) for fact in prospects.facts
+        ):
+            raise DtAlmaError(f"no new fact can hold `{self.symbol}`")
 
     def _worth(self, clause: Clause) -> int:
-        if not clause.is_fact or clause.variables:
-            return 0
+        return self._occurrences(clause.literal) if clause.is_fact and not clause.variables else 0
+
+    def _occurrences(self, literal: Term) -> int:
         counts = self._counts
-        for term in bottom_up(clause.literal, enter=lambda term: term not in counts and term.name != QUOTE):
+        for term in bottom_up(literal, enter=lambda term: term not in counts and term.name != QUOTE):
             if term not in counts:
                 inside = 0 if term.name == QUOTE else sum([counts[arg] for arg in term.args])
                 counts[term] = inside + (term.name == self.symbol)
-        return counts[term]
+        return counts[literal]
 
 
 class Goal(Reward):
@@ -87,19 +86,16 @@ class Goal(Reward):
     def gain(self, change: Change) -> int:
         return int(any(map(self.worth, change.added)))
 
-    def require_earnable(self, clauses: Sequence[Clause]) -> None:
-        if signed(self.literal)[1].name in _RECORDED_BY_REASONER:
+    def require_earnable(self, prospects: Prospects) -> None:
+        predicate = signed(self.literal)[1].name
+        if predicate in RECORDS:
             return
-        # `true("S")` can make a belief of anything quoted, so any atom of the right form will do there.
-        for clause in clauses:
-            body, head = clause.apart
-            literals = [*head, *map(negation, body)] if clause.kind is not Kind.FORWARD else list(head)
-            nested = [term for each in literals if each.name == Kind.FORWARD for term in bottom_up(each)]
-            if any(unify(self.literal, each) is not None for each in literals + nested):
-                return
-            if any(atom.quotes and signed(self.literal)[1].name in repr(atom) for atom in body + head):
-                return
-        raise DtAlmaError(f"the reward can never be earned: no clause concludes `{self.literal}`")
+        _require_mentioned(predicate, prospects)
+        already = (match([(fact.literal, self.literal)]) is not None for fact in prospects.initial_facts)
+        if not prospects.revisable and any(already):
+            raise DtAlmaError(f"`{self.literal}` is believed from the start")
+        if not (prospects.unbounded or any(map(self.worth, prospects.facts))):
+            raise DtAlmaError(f"nothing concludes `{self.literal}`")
 
     def _worth(self, clause: Clause) -> int:
         if not clause.is_fact:
@@ -125,3 +121,7 @@ class Scored(Reward):
                 f"most {MAX_WORTH:,}, because returns are written as text and compared exactly"
             )
         return int(float(worth))
+
+
+def _require_mentioned(symbol: str, prospects: Prospects) -> None:
+    require_known([symbol], (name for name in prospects.names if re.fullmatch(r"\w+", name)), "symbol")

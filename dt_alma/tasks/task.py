@@ -5,10 +5,12 @@ from __future__ import annotations
 import dataclasses
 import importlib
 import inspect
+import json
 import unicodedata
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from pathlib import PurePath
 from random import Random
 from typing import Any
 
@@ -17,15 +19,17 @@ import msgspec
 from dt_alma.errors import DtAlmaError
 from dt_alma.logic.clauses import Clause
 from dt_alma.reasoner.inference import Method
-from dt_alma.reasoner.language import as_sentence, read_knowledge, read_literal
+from dt_alma.reasoner.language import read_knowledge, read_literal, read_sentence
 from dt_alma.settings import require_known
 from dt_alma.tasks.problem import Problem
+from dt_alma.tasks.prospects import CLOCK, predicate_of
 from dt_alma.tasks.rewards import Count, Goal, Reward, Scored
 from dt_alma.tasks.user_code import load_function
 
 BUILTIN_FAMILIES = ("bookshelf", "distance")
 DEFAULT_STEPS = 6
 MAX_STEPS = 1_000_000
+_PROBLEMS_TRIED = 50
 
 
 class _Drawn(msgspec.Struct, forbid_unknown_fields=True):
@@ -49,8 +53,8 @@ class Task:
     name: str = "task"
     kb: str = ""
     """The text of the knowledge base."""
-    kb_name: str = "<kb>"
-    """What error messages call it."""
+    kb_name: str = field(default="<kb>", compare=False)
+    """What error messages call it: its path, of which a saved task keeps only the last part."""
     steps: int = DEFAULT_STEPS
     reward: dict[str, str] = field(default_factory=dict)
     observations: dict[int, list[str]] = field(default_factory=dict)
@@ -73,12 +77,16 @@ class Task:
             require_known([self.family], BUILTIN_FAMILIES, "built-in family")
         if self.settings and not self.family:
             raise DtAlmaError("`settings` are for a `family`, and this task has none")
+        try:
+            json.dumps(self.settings)
+        except (TypeError, ValueError):
+            raise DtAlmaError("`settings` can hold only numbers, text, lists and mappings") from None
 
     def __getstate__(self) -> dict[str, Any]:
         return self.to_dict()
 
     def to_dict(self) -> dict[str, Any]:
-        return dataclasses.asdict(self)
+        return dataclasses.asdict(self) | {"kb_name": PurePath(self.kb_name).name}
 
     @classmethod
     def from_dict(cls, values: Mapping[str, Any]) -> Task:
@@ -94,20 +102,31 @@ class Task:
         """The family's problem for `seed`. A task that is no family has the same one for every seed."""
         return self._draw(seed) if self.family else self._fixed
 
+    def require_earnable(self) -> None:
+        """Refuse a reward that plainly cannot be earned. One problem of a family may be hopeless, not all."""
+        faults = []
+        for seed in range(_PROBLEMS_TRIED if self.family else 1):
+            problem = self.problem(seed)
+            try:
+                if self.reward or problem.goal:
+                    problem.reward.require_earnable(problem.prospects)
+                return
+            except DtAlmaError as fault:
+                faults.append(fault)
+        raise DtAlmaError(f"{self.name}: the reward can never be earned: {faults[0]}")
+
     def require_reward(self) -> None:
-        """Refuse, before any work is done, a task in which nothing can be earned."""
+        """Refuse, before any work is done, a task that nothing can be learnt from."""
         problem = self.problem()
         if not self.reward and problem.goal is None:
             raise DtAlmaError(f"{self.name}: there is no reward; pass --count SYMBOL or --goal LITERAL")
-        observed = [clause for clauses in problem.observations.values() for clause in clauses]
-        try:
-            problem.reward.require_earnable([*problem.clauses, *observed])
-        except DtAlmaError as fault:
-            raise DtAlmaError(f"{self.name}: {fault}") from None
-        if problem.reward.ends_episode and any(map(problem.reward.worth, problem.clauses)):
-            raise DtAlmaError(
-                f"{self.name}: the reward can never be earned: the goal is believed from the start"
-            )
+        self.require_earnable()
+        for fact in (*problem.prospects.initial_facts, *problem.prospects.facts):
+            if predicate_of(fact.literal) == CLOCK:
+                raise DtAlmaError(
+                    f"{self.name}: `{fact}` could come to be believed, but `now` is the reasoner's clock "
+                    "and a trajectory has only one; give the predicate another name"
+                )
 
     @cached_property
     def _fixed(self) -> Problem:
@@ -169,7 +188,7 @@ class Task:
 
 
 def _read_sentences(texts: list[str], source: str) -> tuple[Clause, ...]:
-    return tuple(clause for text in texts for clause in read_knowledge(as_sentence(text), source))
+    return tuple(clause for text in texts for clause in read_sentence(text, source))
 
 
 def _read_observations(observations: Mapping[int, list[str]], source: str) -> dict[int, tuple[Clause, ...]]:

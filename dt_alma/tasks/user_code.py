@@ -25,6 +25,8 @@ def split_reference(reference: str) -> tuple[str, str]:
 def load_function(reference: str, sources: Mapping[str, str]) -> Callable[..., Any]:
     """Run the file's source and return the function, whose faults are reported by file and line."""
     file, name = split_reference(reference)
+    if file not in sources:
+        raise DtAlmaError(f"{file}: the task does not hold this file; put its source in the task's `code`")
     # Dataclasses look their module up by name.
     module = sys.modules[f"dt_alma_task:{file}"] = ModuleType(f"dt_alma_task:{file}")
     with _blaming(file):

@@ -1,0 +1,115 @@
+"""`dt-alma reason`"""
+
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from itertools import chain
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from dt_alma.cli.options import json_flag
+from dt_alma.errors import DtAlmaError, LimitError
+
+if TYPE_CHECKING:
+    from dt_alma.tasks.commands import Interpreter
+
+
+def _read_target(context: click.Context, option: click.Parameter, value: str) -> int | None:
+    try:
+        return None if value == "best" else int(value)
+    except ValueError:
+        raise click.BadParameter(f"`{value}` is neither a whole number nor `best`") from None
+
+
+@click.command()
+@click.argument("source", metavar="TASK")
+@click.option("--count", metavar="SYMBOL", help="Reward each occurrence of this in a new ground fact.")
+@click.option("--goal", metavar="LITERAL", help="Reward 1, and stop, on deriving this.")
+@click.option("--steps", type=click.IntRange(min=0), help="Take this many steps, and read no commands.")
+@click.option("--policy", metavar="NAME|DIR", help="Choose each step's inference with this.")
+@click.option(
+    "--target",
+    metavar="R|best",
+    default="best",
+    show_default=True,
+    callback=_read_target,
+    help="The return that a trained model aims at.",
+)
+@click.option("--seed", type=click.IntRange(min=0), default=0, help="For the policy, and a family's problem.")
+@click.option(
+    "--limit", type=click.IntRange(min=1), help="The most potential inferences to hold.  [default: 2000000]"
+)
+@click.option("--why", metavar="N|SENTENCE", help="End by printing this clause's derivation as a tree.")
+@click.option("--graph", metavar="N|SENTENCE", help="The same for Graphviz: pipe it to `dot -Tsvg`.")
+@json_flag
+def reason(
+    source: str,
+    count: str | None,
+    goal: str | None,
+    steps: int | None,
+    why: str | None,
+    graph: str | None,
+    as_json: bool,
+    **options: Any,
+) -> None:
+    """Run the reasoner, classically or driven by a policy.
+
+    TASK is a built-in task, a task file or a .pl file. Without --steps, commands are read from
+    standard input: add, obs, del, update, bs, step, print, why, graph, help and halt.
+    """
+    from dt_alma import reasoning
+    from dt_alma.tasks.commands import Interpreter
+    from dt_alma.tasks.loading import read_task
+
+    task = read_task(source, count=count, goal=goal)
+    options = {name: value for name, value in options.items() if value is not None}
+    lines = _input_lines() if steps is None else None
+    if lines is None:
+        # With nothing to read, a policy plays the task's horizon. Classical steps might drown in it.
+        session = reasoning.reason(task, steps=steps if "policy" in options else steps or 0, **options)
+    else:
+        session = reasoning.open_session(task, **options)
+    interpreter = Interpreter(session, as_json=as_json, source="<stdin>")
+    within_limits = lines is None or _obey(interpreter, lines)
+    for name, belief in (("why", why), ("graph", graph)):
+        if belief is not None:
+            click.echo(Interpreter(session, as_json=as_json, source=f"--{name}").execute(f"{name} {belief}"))
+    if not (why or graph or interpreter.has_shown or (lines and sys.stdin.isatty())):
+        click.echo(interpreter.execute("print"))
+    if not within_limits:
+        sys.exit(1)
+
+
+def _input_lines() -> Iterator[str] | None:
+    """None if standard input is empty."""
+    if sys.stdin.isatty():
+        return _typed_lines()
+    lines = click.open_file("-", encoding="utf-8-sig", errors="replace")
+    first = lines.readline()
+    return chain([first], lines) if first else None
+
+
+def _typed_lines() -> Iterator[str]:
+    with suppress(ImportError):
+        import readline  # noqa: F401  Importing it gives `input` history and editing. Windows has none.
+    click.echo("Type `help` for the commands.", err=True)
+    with suppress(EOFError):
+        while True:
+            # The prompt must not land in a file that standard output is sent to.
+            yield input("alma> " if sys.stdout.isatty() else "")
+
+
+def _obey(interpreter: "Interpreter", lines: Iterable[str]) -> bool:
+    """Run commands until `halt`. Returns whether none of them was stopped by a limit."""
+    within_limits = True
+    for line in lines:
+        try:
+            if (reply := interpreter.execute(line)) is not None:
+                click.echo(reply)
+        except DtAlmaError as fault:
+            click.echo(f"Refused: {fault}", err=True)
+            within_limits = within_limits and not isinstance(fault, LimitError)
+        if interpreter.halted:
+            break
+    return within_limits

@@ -1,0 +1,62 @@
+"""Running the reasoner on a task, classically or driven by a policy."""
+
+from pathlib import Path
+
+from dt_alma.errors import DtAlmaError
+from dt_alma.loading import load_policy
+from dt_alma.policies.policy import Policy
+from dt_alma.reasoner.reasoner import DEFAULT_LIMIT
+from dt_alma.tasks.episode import start_episode
+from dt_alma.tasks.loading import load_task, read_task
+from dt_alma.tasks.session import Session
+from dt_alma.tasks.task import Task
+
+
+def reason(
+    task: str | Path | Task,
+    *,
+    steps: int | None = None,
+    policy: str | Path | Policy | None = None,
+    target: int | None = None,
+    seed: int = 0,
+    limit: int = DEFAULT_LIMIT,
+) -> Session:
+    """Take `steps` steps, by default the task's own, and return the session to question or continue.
+
+    The other arguments are those of `open_session`.
+
+    >>> reason("k", policy="greedy").state()["return"]
+    21
+    """
+    task = load_task(task, steps=steps or None)
+    session = open_session(task, policy=policy, target=target, seed=seed, limit=limit)
+    session.advance(task.steps if steps is None else steps)
+    return session
+
+
+def open_session(
+    task: str | Path | Task,
+    *,
+    policy: str | Path | Policy | None = None,
+    target: int | None = None,
+    seed: int = 0,
+    limit: int = DEFAULT_LIMIT,
+) -> Session:
+    """The reasoner at time 0. Commands can add anything, so any reward is taken to be earnable.
+
+    Args:
+        policy: chooses among the legal actions at each step. Without one, steps are classical.
+        target: the return that a trained model should aim at; by default the best it has seen.
+        seed: for the policy's random draws, and for a family's problem, which training never draws.
+        limit: the most potential inferences to hold.
+    """
+    task = read_task(task)
+    driver = None if policy is None else load_policy(policy, mode="guided")
+    if target is not None and not (driver and driver.follows_target):
+        raise DtAlmaError("only a trained transformer can aim at a --target; name its folder with --policy")
+    cheap_match = bool(driver and driver.cheap_match)
+    episode = start_episode(task, seed=seed, held_out=True, cheap_match=cheap_match, limit=limit)
+    episode.target = target
+    if driver is None:
+        return Session(episode)
+    return Session(episode, lambda episode: driver.choose([episode])[0], editable=not driver.follows_target)

@@ -1,0 +1,106 @@
+"""Any task as a Gymnasium environment. Importing this module registers `dt_alma/Task-v0`."""
+
+import dataclasses
+import string
+import unicodedata
+from pathlib import Path
+from typing import Any, ClassVar
+
+import gymnasium
+import numpy as np
+from gymnasium import spaces
+
+from dt_alma.errors import DtAlmaError
+from dt_alma.reasoner.inference import Inference
+from dt_alma.reasoner.reasoner import DEFAULT_LIMIT
+from dt_alma.tasks.episode import WAIT, Episode, start_episode
+from dt_alma.tasks.loading import load_task
+from dt_alma.tasks.session import Session
+from dt_alma.tasks.task import Task
+
+ENVIRONMENT_ID = "dt_alma/Task-v0"
+_LONGEST_STATE = 10_000_000
+
+Observation = dict[str, Any]
+Info = dict[str, Any]
+
+
+class TaskEnvironment(gymnasium.Env[Observation, np.int64]):
+    """Action `i` is the `i`th of `info["legal_actions"]`. Any other is invalid and only moves the clock.
+
+    The action space has a fixed size, so past `max_actions` the newest legal actions wait their
+    turn, and `info["actions_left_out"]` counts them. `held_out` draws the problems of a family
+    that training never uses.
+
+    >>> environment = TaskEnvironment("k")
+    >>> observation, info = environment.reset(seed=0)
+    >>> info["legal_actions"][0]
+    'l(a); l(X) --> l(f(X))'
+    >>> environment.step(0)[1]
+    1.0
+    """
+
+    metadata: ClassVar[dict[str, Any]] = {"render_modes": ["ansi"], "render_fps": 1}  # type: ignore[misc]
+
+    def __init__(
+        self,
+        task: str | Path | Task,
+        *,
+        max_actions: int = 1024,
+        held_out: bool = False,
+        limit: int = DEFAULT_LIMIT,
+        render_mode: str | None = None,
+    ) -> None:
+        if max_actions < 1:
+            raise DtAlmaError(f"`max_actions` must be at least 1, not {max_actions}")
+        self.task = load_task(task)
+        self.max_actions, self.held_out, self.limit = max_actions, held_out, limit
+        self.render_mode = render_mode
+        arguments = {"task": self.task, "max_actions": max_actions, "held_out": held_out, "limit": limit}
+        self.spec = dataclasses.replace(gymnasium.spec(ENVIRONMENT_ID), kwargs=arguments)
+        characters = string.printable + unicodedata.normalize("NFC", str(self.task.to_dict()))
+        self.action_space = spaces.Discrete(max_actions)
+        self.observation_space = spaces.Dict(
+            state=spaces.Text(_LONGEST_STATE, min_length=0, charset="".join(sorted(set(characters)))),
+            steps_left=spaces.Discrete(self.task.steps + 1),
+        )
+        self.episode: Episode | None = None
+        self._options: list[Inference | None] = []
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Observation, Info]:
+        super().reset(seed=seed)
+        drawn = int(self.np_random.integers(2**31))
+        self.episode = start_episode(self.task, seed=drawn, held_out=self.held_out, limit=self.limit)
+        return self._observe(self.episode)
+
+    def step(self, action: np.int64 | int) -> tuple[Observation, float, bool, bool, Info]:
+        """The steps left are observed, so running out of them terminates an episode: none is truncated."""
+        episode = self.episode
+        if episode is None or episode.done:
+            raise gymnasium.error.ResetNeeded("no episode is under way; call `reset` first")
+        move = episode.step(self._options[action] if 0 <= action < len(self._options) else str(action))
+        observation, info = self._observe(episode)
+        info |= {"valid": move.valid, "goal_reached": episode.finished}
+        return observation, float(move.reward), episode.done, False, info
+
+    def render(self) -> Any:
+        return Session(self.episode).listing() if self.render_mode and self.episode else None
+
+    def action_masks(self) -> np.ndarray:
+        """1 for each legal action, as `action_space.sample(mask)` and maskable agents expect."""
+        return (np.arange(self.max_actions) < len(self._options)).astype(np.int8)
+
+    def _observe(self, episode: Episode) -> tuple[Observation, Info]:
+        options = [] if episode.done else episode.options
+        self._options = list(options[: self.max_actions])
+        state = "; ".join(clause.text for clause in (*episode.state, episode.reasoner.clock))
+        return {"state": state, "steps_left": np.int64(episode.steps_left)}, {
+            "legal_actions": tuple(option.text if option else WAIT for option in self._options),
+            "action_mask": self.action_masks(),
+            "actions_left_out": len(options) - len(self._options),
+        }
+
+
+gymnasium.register(ENVIRONMENT_ID, entry_point=f"{__name__}:TaskEnvironment")

@@ -1,0 +1,94 @@
+"""An episode that a user steers and questions: what `dt-alma reason` runs."""
+
+from collections.abc import Callable
+from typing import Any
+
+from dt_alma.errors import DtAlmaError
+from dt_alma.logic.clauses import Clause
+from dt_alma.reasoner.derivations import Derivation
+from dt_alma.reasoner.language import read_sentence
+from dt_alma.reasoner.listing import listing
+from dt_alma.tasks.episode import Choice, Episode, Move
+
+
+class Session:
+    """Steps are classical, unless `choose` picks each one's inference.
+
+    `editable` is false for a policy that reads the episode's moves: `delete` and `update` act
+    between moves, so it would go on choosing for a knowledge base that is no longer there.
+    """
+
+    def __init__(
+        self, episode: Episode, choose: Callable[[Episode], Choice] | None = None, *, editable: bool = True
+    ) -> None:
+        self.episode, self.reasoner = episode, episode.reasoner
+        self.choose, self.editable = choose, editable
+
+    def advance(self, steps: int = 1) -> list[Move]:
+        """Take steps, stopping early on reaching a goal. The task's horizon grows to hold them."""
+        episode = self.episode
+        episode.horizon = max(episode.horizon, len(episode.moves) + steps)
+        moves = []
+        for _ in range(steps):
+            moves.append(episode.step(self.choose(episode)) if self.choose else episode.step_classically())
+            if episode.finished and moves[-1].reward:
+                break
+        return moves
+
+    def delete(self, clauses: list[Clause]) -> None:
+        self._require_editable()
+        self.episode.earn(self.reasoner.delete(clauses))
+
+    def update(self, old: Clause, new: Clause) -> None:
+        self._require_editable()
+        self.episode.earn(self.reasoner.update(old, new))
+
+    @property
+    def idle(self) -> bool:
+        return self.reasoner.idle and not self.episode.expects_observations
+
+    def state(self) -> dict[str, Any]:
+        """The time, the return so far, and the clauses as printed, in order of entry."""
+        beliefs = self.reasoner.beliefs
+        distrusted = dict.fromkeys(beliefs.clauses[index] for index in sorted(beliefs.distrusted))
+        return {
+            "time": self.reasoner.time,
+            "return": self.episode.total,
+            "believed": [str(beliefs.clauses[index]) for index in sorted(beliefs.believed.values())],
+            "distrusted": list(map(str, distrusted)),
+            "idle": self.idle,
+        }
+
+    def listing(self) -> str:
+        """The numbered clauses, the goals of backward searches, and the summary."""
+        goals = [f"goal: {goal}" for goal in self.reasoner.goals]
+        return "\n".join([*listing(self.reasoner.beliefs), *goals, self.summary()])
+
+    def summary(self) -> str:
+        beliefs = self.reasoner.beliefs
+        outlook = "goal reached" if self.episode.finished else "idle" if self.idle else "not idle yet"
+        return (
+            f"time {self.reasoner.time}, return {self.episode.total}: "
+            f"{len(beliefs.believed):,} believed, {len(beliefs.distrusted):,} distrusted, {outlook}"
+        )
+
+    def why(self, belief: int | str | Clause) -> Derivation:
+        """The derivation of a clause, named by its number in the listing or as a `.pl` sentence."""
+        beliefs = self.reasoner.beliefs
+        if isinstance(belief, int):
+            if not (0 <= belief < len(beliefs.clauses) and beliefs.on_record(belief)):
+                raise DtAlmaError(f"there is no clause number {belief} at time {self.reasoner.time}")
+            return Derivation(beliefs, belief)
+        clause, *others = [belief] if isinstance(belief, Clause) else read_sentence(belief)
+        if others:
+            raise DtAlmaError(f"that is several clauses; ask about one, such as `{clause}`")
+        if not (indexes := beliefs.indexes_of(clause)):
+            raise DtAlmaError(f"`{clause}` is neither believed nor distrusted at time {self.reasoner.time}")
+        return Derivation(beliefs, indexes[0])
+
+    def _require_editable(self) -> None:
+        if not self.editable:
+            raise DtAlmaError(
+                "the model sees only what steps change, so `del` and `update` would mislead it; "
+                "use `add distrust(quote(...)).` or `add update(quote(...), quote(...)).`"
+            )
