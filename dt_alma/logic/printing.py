@@ -21,6 +21,7 @@ LISTING = Notation(" /\\ ", " \\/ ", "~", "")
 PAPER = Notation(" and ", " or ", "not(", ")")
 
 _ARROWS = frozenset(Kind)
+_STRUCTURE = _ARROWS | {NOT, ANSWER, QUOTE, LOCAL}
 _Piece = str | Term
 
 
@@ -61,6 +62,10 @@ def term_text(root: Term, notation: Notation = LISTING, name: Callable[[int], st
             written.append(LOCAL * open_quotations + name(item.number))
         elif not item.args:
             written.append(item.name)
+        elif item.name not in _STRUCTURE:
+            written.append(item.name + "(")
+            args = item.args
+            pending += (")", args[0]) if len(args) == 1 else (")", *reversed(_joined(args, ", ")))
         elif item.name == QUOTE:
             open_quotations += 1
             written.append(QUOTE)
@@ -91,9 +96,7 @@ def _pieces(term: Term, notation: Notation) -> list[_Piece]:
         return _clause_pieces(term, notation)
     if term.name == NOT:
         return [notation.open_negation, term.args[0], notation.close_negation]
-    if term.name == ANSWER:
-        return [ANSWER, term.args[0]]
-    return [term.name + "(", *_joined(term.args, ", "), ")"]
+    return [ANSWER, term.args[0]]
 
 
 def _clause_pieces(term: Term, notation: Notation) -> list[_Piece]:

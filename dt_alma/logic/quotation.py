@@ -30,7 +30,7 @@ def quotation(clauses: Sequence[Term], local: Collection[Variable]) -> Term:
 
     def close(term: Term, depth: int) -> Term | None:
         if term in numbers:
-            return compound(LOCAL, (compound(str(depth)), compound(str(numbers[term]))))  # type: ignore[index]
+            return compound(LOCAL, (compound(str(depth)), compound(str(numbers[term]))))
         return None if term.variables else term
 
     return compound(QUOTE, tuple(_rewrite(clause, close) for clause in ordered))

@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from typing import Any
-from weakref import WeakValueDictionary
+from weakref import ref
 
 from dt_alma.errors import LimitError
 
@@ -62,7 +62,24 @@ class Variable(Term):
     number: int
 
 
-_interned: WeakValueDictionary[tuple[str, tuple[Term, ...]], Term] = WeakValueDictionary()
+_Key = tuple[str, tuple[Term, ...]]
+
+
+class _Entry(ref[Term]):
+    """`WeakValueDictionary` does the same job, but its Python methods take a fifth of a step's time."""
+
+    __slots__ = ("key",)
+
+    key: _Key
+
+
+_interned: dict[_Key, _Entry] = {}
+
+
+def _forget(entry: _Entry, table: dict[_Key, _Entry] = _interned) -> None:
+    # The table is an argument because terms also die at exit, after this module's names are gone.
+    if table.get(entry.key) is entry:
+        del table[entry.key]
 
 
 @cache
@@ -80,7 +97,8 @@ def compound(name: str, args: tuple[Term, ...] = ()) -> Term:
     True
     """
     key = (name, args)
-    term = _interned.get(key)
+    entry = _interned.get(key)
+    term = None if entry is None else entry()
     if term is None:
         size, quotes, open_args = 1, name == QUOTE, 0
         variables: tuple[Variable, ...] = ()
@@ -92,8 +110,10 @@ def compound(name: str, args: tuple[Term, ...] = ()) -> Term:
                 open_args += 1
         if open_args > 1:
             variables = variables_of(args)
-        term = _interned[key] = Term()
+        term = Term()
         term.name, term.args, term.variables, term.size, term.quotes = name, args, variables, size, quotes
+        entry = _interned[key] = _Entry(term, _forget)
+        entry.key = key
     return term
 
 
@@ -146,7 +166,13 @@ def _rebuild(terms: Sequence[Term], bindings: Mapping[Any, Term], done: dict[Any
         term = path.pop()
         if term in done:
             continue
-        if term.args:
+        if len(term.args) == 1:  # The commonest case by far, so it is spared the lists below.
+            (arg,) = term.args
+            if arg in done:
+                done[term] = compound(term.name, (done[arg],))
+            else:
+                path += (term, arg)
+        elif term.args:
             waiting = [arg for arg in term.args if arg.variables and arg not in done]
             if waiting:
                 path.append(term)

@@ -22,9 +22,9 @@ def unify(left: Term, right: Term) -> Bindings | None:
     while pending:
         left, right = pending.pop()
         while left in bindings:
-            left = bindings[left]  # type: ignore[index]
+            left = bindings[left]
         while right in bindings:
-            right = bindings[right]  # type: ignore[index]
+            right = bindings[right]
         if left is right:
             continue
         if isinstance(right, Variable):
