@@ -1,0 +1,6 @@
+kb: library.pl
+steps: 7
+reward: {count: found}
+ration: [forward]
+observations:
+  3: ["holds(cafe, cookbook)"]
