@@ -47,7 +47,13 @@ def evaluate_policy(
     if model is None and (settings.mode == "free" or settings.search):
         raise DtAlmaError(f"{name}: free mode and --search need a transformer")
     episodes = settings.episodes or (_FAMILY_EPISODES if task.family else 1)
-    trials = [(target, number) for target in _targets(settings, model, task) for number in range(episodes)]
+    problems = range(episodes if task.family else 1)
+    optima = list(ordered_map(partial(_search, task, settings, len(problems)), problems))
+    trials = [
+        (target, number)
+        for target in _targets(settings, model, task, optima[0])
+        for number in range(episodes)
+    ]
     size = min(_batch_size(model), -(-len(trials) // process_count()))
     batches = [trials[start : start + size] for start in range(0, len(trials), size)]
     rollouts: list[Rollout] = []
@@ -56,8 +62,6 @@ def evaluate_policy(
             rollouts += played
             bar.update(len(played))
 
-    problems = range(episodes if task.family else 1)
-    optima = list(ordered_map(partial(_search, task, settings, len(problems)), problems))
     on_its_own_task = bool(record) and _same_problems(task, Task.from_dict(record["task"]))
     for rollout in rollouts:
         if model and on_its_own_task and rollout.target is not None:
@@ -77,7 +81,9 @@ def evaluate_policy(
     )
 
 
-def _targets(settings: EvaluateSettings, model: Model | None, task: Task) -> Sequence[int | None]:
+def _targets(
+    settings: EvaluateSettings, model: Model | None, task: Task, exact: Optimum
+) -> Sequence[int | None]:
     """None leaves the target to the policy."""
     if settings.targets.strip(", ") and settings.targets != BEST:
         return parse_ranges(settings.targets)
@@ -86,7 +92,8 @@ def _targets(settings: EvaluateSettings, model: Model | None, task: Task) -> Seq
     if task.problem().reward.ends_episode:
         return [1]
     seen = sorted(model.experience.returns)
-    return [*seen[:: -(-len(seen) // _MOST_DEFAULT_TARGETS)][:-1], seen[-1], seen[-1] + 1]
+    best = max(seen[-1], exact.optimum or seen[-1])
+    return sorted({*seen[:: -(-len(seen) // _MOST_DEFAULT_TARGETS)], seen[-1], best, best + 1})
 
 
 def _batch_size(model: Model | None) -> int:

@@ -14,7 +14,7 @@ BEST = "best"
 @dataclass(frozen=True, kw_only=True)
 class EvaluateSettings(Settings):
     targets: str = setting(
-        "", f"Returns to ask for, such as 0..22, or `{BEST}`.  [default: the data's, and one more]"
+        "", f"Returns to ask for, such as 0..22, or `{BEST}`.  [default: the data's, the optimum, one more]"
     )
     mode: Literal["closed", "free", "guided"] = setting(
         "closed",

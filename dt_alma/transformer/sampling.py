@@ -21,6 +21,7 @@ class Split:
     returns: Rows
     """The return of every row in the dataset."""
     training: Rows
+    """Shortest first."""
     validation: Rows
     experience: Experience
 
@@ -32,10 +33,13 @@ def split_dataset(dataset: Dataset, withheld: list[int], rng: np.random.Generato
     """
     columns = ("return", "problem", "actions")
     table = np.fromiter(
-        ((row["return"], fingerprint(row["problem"], row["actions"])) for row in dataset.rows(*columns)),
-        dtype=(np.int64, 2),
+        (
+            (row["return"], fingerprint(row["problem"], row["actions"]), sum(map(len, row["actions"])))
+            for row in dataset.rows(*columns)
+        ),
+        dtype=(np.int64, 3),
     )
-    returns, prints = table.T
+    returns, prints, lengths = table.T
     usable = ~np.isin(returns, withheld)
     if not usable.any():
         raise DtAlmaError(f"{dataset.folder}: there is no trajectory to train on")
@@ -55,22 +59,32 @@ def split_dataset(dataset: Dataset, withheld: list[int], rng: np.random.Generato
         if is_training:
             experience.add(row["return"], row["problem"], row["actions"])
     validation = np.flatnonzero(held_out)[np.unique(prints[held_out], return_index=True)[1]]
-    return Split(returns, np.flatnonzero(training), validation, experience)
+    shortest_first = np.lexsort((prints, lengths))
+    return Split(returns, shortest_first[training[shortest_first]], validation, experience)
 
 
-def draw_rows(returns: Rows, rows: Rows, count: int, balance: bool, rng: np.random.Generator) -> Rows:
-    """`count` of `rows`, in random order. With `balance` every return is drawn equally often.
+def draw_rows(
+    returns: Rows, rows: Rows, count: int, rng: np.random.Generator, *, balance: bool, focus: float
+) -> Rows:
+    """`count` of `rows`, in random order.
 
-    The best returns are the rarest, and a model that seldom sees them cannot be asked for them.
+    With `balance` every return is drawn equally often: the best are the rarest, and a model that
+    seldom sees them cannot be asked for them. Within a return, the share `focus` of the draws goes
+    to the first rows, the nth in proportion to 1/n², and the rest is spread evenly. A policy needs
+    one sure way to each return, which a blur of hundreds does not give it.
     """
-    groups = _by_return(returns, rows) if balance else [rows]
-    share = -(-count // len(groups))
-    passes = [
-        np.concatenate([rng.permutation(group) for _ in range(-(-share // len(group)))])[:share]
-        for group in groups
-    ]
-    rounds = rng.permuted(np.stack(passes, axis=1), axis=1)
-    return rounds.ravel()[:count]
+    groups = _by_return(returns, rows)
+
+    def shares(size: int) -> NDArray[np.float64]:
+        falling = np.arange(1.0, size + 1) ** -2
+        within: NDArray[np.float64] = focus * falling / falling.sum() + (1 - focus) / size
+        return within if balance else within * size
+
+    weights = np.concatenate([shares(len(group)) for group in groups])
+    # Evenly spaced draws give every row its share to within one, where independent ones would miss some.
+    points = (np.arange(count) + rng.random()) / count * weights.sum()
+    drawn: Rows = np.concatenate(groups)[np.searchsorted(np.cumsum(weights), points).clip(max=len(rows) - 1)]
+    return rng.permutation(drawn)
 
 
 def batched_by_length(lengths: Rows, batch_size: int, rng: np.random.Generator) -> Rows:

@@ -52,6 +52,12 @@ class TrainSettings(Settings):
         0.1, "Loss on states and returns, where actions weigh 1.", at_least=0, at_most=100
     )
     balance: bool = setting(True, "Draw a return uniformly, then a trajectory with it.")
+    focus: float | None = setting(
+        None,
+        "The share of draws kept for each return's shortest trajectories.  [default: 0.6; 0 for a family]",
+        at_least=0,
+        at_most=1,
+    )
     withhold: str = setting("", "Returns to keep out of training, such as 7,12..14.")
     precision: Literal["auto", "fp32", "bf16", "fp16"] = setting(
         "auto", "Auto is the fastest the hardware has."

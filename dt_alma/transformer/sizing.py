@@ -2,27 +2,30 @@
 
 from dataclasses import replace
 
+from dt_alma.tasks.task import Task
 from dt_alma.trajectories.experience import Experience
 from dt_alma.transformer.hardware import chosen_precision
 from dt_alma.transformer.settings import TrainSettings
 
-_PASSES = 8
+_EXAMPLES_PER_ROOT = 800
 _FEWEST_UPDATES = 300
-_MOST_UPDATES = 20_000
 
 
-def with_defaults(settings: TrainSettings, experience: Experience) -> TrainSettings:
+def with_defaults(settings: TrainSettings, experience: Experience, task: Task) -> TrainSettings:
     distinct = len(experience.fingerprints)
-    updates = min(max(_PASSES * distinct // settings.batch_size, _FEWEST_UPDATES), _MOST_UPDATES)
+    # The paper's 4,000 trajectories get about 3,000 updates; a hundred times the data, ten times as many.
+    updates = max(int(_EXAMPLES_PER_ROOT * distinct**0.5) // settings.batch_size, _FEWEST_UPDATES)
     layers, width = (3, 96) if distinct < 20_000 else (4, 144)
     is_new = settings.model is None
     return replace(
         settings,
         max_steps=settings.max_steps or updates,
+        # In a family every trajectory is about another problem, so none can stand for the others.
+        focus=(0.0 if task.family else 0.6) if settings.focus is None else settings.focus,
         layers=settings.layers or (layers if is_new else None),
         width=settings.width or (width if is_new else None),
         optimizer=("muon" if is_new else "adamw") if settings.optimizer == "auto" else settings.optimizer,
-        learning_rate=(3e-3 if is_new else 3e-4)
+        learning_rate=(6e-3 if is_new else 3e-4)
         if settings.learning_rate is None
         else settings.learning_rate,
         precision=chosen_precision(settings.precision),  # type: ignore[arg-type]

@@ -1,6 +1,7 @@
 """From a dataset folder to a model folder."""
 
 import dataclasses
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -68,14 +69,14 @@ def train_model(dataset: Dataset, out: Path, settings: TrainSettings, overwrite:
 def prepare(dataset: Dataset, settings: TrainSettings) -> Course:
     set_seed(settings.seed)
     rng = np.random.default_rng(settings.seed)
-    horizon = dataset.task(trust_code=True).steps
+    task = dataset.task(trust_code=True)  # It is only read, so none of its code runs.
+    horizon = task.steps
     split = split_dataset(dataset, parse_ranges(settings.withhold), rng)
-    settings = with_defaults(settings, split.experience)
-    assert settings.max_steps
-    drawn = draw_rows(
-        split.returns, split.training, settings.max_steps * settings.batch_size, settings.balance, rng
-    )
-    sample = draw_rows(split.returns, split.training, _TOKENIZER_SAMPLE, settings.balance, rng).tolist()
+    settings = with_defaults(settings, split.experience, task)
+    assert settings.max_steps and settings.focus is not None
+    draw = partial(draw_rows, split.returns, split.training, rng=rng, balance=settings.balance)
+    drawn = draw(settings.max_steps * settings.batch_size, focus=settings.focus)
+    sample = draw(_TOKENIZER_SAMPLE, focus=settings.focus).tolist()
     trajectories = dict(read_trajectories(dataset, [*drawn.tolist(), *sample, *split.validation.tolist()]))
 
     network, stock = (
