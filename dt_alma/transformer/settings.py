@@ -71,9 +71,13 @@ class TrainSettings(Settings):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        if self.width and self.width % HEAD_WIDTH:
-            raise DtAlmaError(f"`width` must be a multiple of {HEAD_WIDTH}, not {self.width}")
+        require_whole_heads(self.width)
         if self.model and (self.layers or self.width):
             raise DtAlmaError("`layers` and `width` size a new model, so they cannot go with `model`")
         if self.tokenizer == "stock" and not self.model:
             raise DtAlmaError("the stock tokenizer is that of a pretrained `model`; name one")
+
+
+def require_whole_heads(width: int | None) -> None:
+    if width and width % HEAD_WIDTH:
+        raise DtAlmaError(f"`width` must be a multiple of {HEAD_WIDTH}, not {width}")
