@@ -23,8 +23,8 @@ def run(
     out: str | Path,
     settings: TrainSettings | None = None,
     *,
-    episodes: int = GenerateSettings.episodes,
-    policy: str = GenerateSettings.policy,
+    episodes: int | None = None,
+    policy: str | None = None,
     overwrite: bool = False,
     resume: bool = False,
     **changes: Any,
@@ -36,7 +36,7 @@ def run(
     from dt_alma.evaluation.report import write_report
 
     task, out, settings = load_task(task), Path(out), TrainSettings.of(settings, changes)
-    generating = GenerateSettings(episodes=episodes, policy=policy, seed=settings.seed)
+    generating = GenerateSettings(episodes=episodes, policy=policy, seed=settings.seed).for_task(task)
     dataset, model, report, figures = (out / part for part in _PARTS)
     has_dataset, has_model = on_main(lambda: _finished_stages(out, task, generating, overwrite, resume))
     if not has_dataset:

@@ -34,9 +34,11 @@ def generate(
     """Write a dataset of trajectories to `out`, and return that path."""
     from dt_alma.trajectories.generating import generate_dataset
 
-    settings = GenerateSettings.of(settings, changes)
+    task = load_task(task)
+    settings = GenerateSettings.of(settings, changes).for_task(task)
+    assert settings.policy
     policy = load_policy(settings.policy, temperature=settings.temperature, epsilon=settings.epsilon)
-    generate_dataset(load_task(task), policy, Path(out), settings, overwrite)
+    generate_dataset(task, policy, Path(out), settings, overwrite)
     return Path(out)
 
 

@@ -4,7 +4,6 @@ from typing import Any
 import click
 
 from dt_alma.cli.options import json_flag, out_options, resume_flag, settings_options, task_options
-from dt_alma.trajectories.settings import GenerateSettings
 from dt_alma.transformer.settings import TrainSettings
 
 
@@ -14,12 +13,8 @@ from dt_alma.transformer.settings import TrainSettings
 @out_options
 @resume_flag
 @json_flag
-@click.option(
-    "--episodes", default=GenerateSettings.episodes, show_default=True, help="Trajectories to generate."
-)
-@click.option(
-    "--policy", default=GenerateSettings.policy, show_default=True, help="Who chooses their actions."
-)
+@click.option("--episodes", type=int, help="Trajectories to generate.  [default: as for `generate`]")
+@click.option("--policy", help="Who chooses their actions.  [default: as for `generate`]")
 @settings_options(TrainSettings)
 def run(
     task: str, count: str | None, goal: str | None, steps: int | None, as_json: bool, **options: Any

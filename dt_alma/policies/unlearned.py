@@ -1,8 +1,9 @@
 """Policies that need no training: the behaviour behind datasets, and the baselines."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from dt_alma.policies.policy import Policy
+from dt_alma.reasoner.inference import Inference
 from dt_alma.settings import require_known
 from dt_alma.tasks.episode import Choice, Episode
 
@@ -16,11 +17,21 @@ class RandomPriorities(Policy):
     def choose(self, episodes: Sequence[Episode]) -> list[Choice]:
         choices: list[Choice] = []
         for episode in episodes:
-            agenda, draw = episode.reasoner.agenda, episode.rng.random
-            agenda.admit([1 - draw() for _ in agenda.buffered()])
+            agenda = episode.reasoner.agenda
+            agenda.admit(self.priorities(agenda.buffered(), episode.rng.random))
             best = agenda.pop_best()
             choices.append(best[0] if best else None)
         return choices
+
+    def priorities(self, inferences: list[Inference], draw: Callable[[], float]) -> list[float]:
+        return [1 - draw() for _ in inferences]
+
+
+class SmallestFirst(RandomPriorities):
+    """The inference whose conclusion has the fewest symbols. It gets to facts where chance gets lost in rules."""
+
+    def priorities(self, inferences: list[Inference], draw: Callable[[], float]) -> list[float]:
+        return [1 + draw() + sum(clause.size for clause in each.conclusions) for each in inferences]
 
 
 class EpsilonGreedy(Policy):
@@ -63,7 +74,7 @@ class UnificationFilter(Policy):
         return choices
 
 
-NAMES = ("random", "uniform", "greedy", "epsilon-greedy", "breadth-first", "unification-filter")
+NAMES = ("random", "uniform", "greedy", "epsilon-greedy", "breadth-first", "smallest", "unification-filter")
 DEFAULT_EPSILON = 0.3
 
 
@@ -71,6 +82,8 @@ def unlearned_policy(name: str, epsilon: float = DEFAULT_EPSILON) -> Policy:
     require_known([name], NAMES, "built-in policy")
     if name == "random":
         return RandomPriorities()
+    if name == "smallest":
+        return SmallestFirst()
     if name == "breadth-first":
         return BreadthFirst()
     if name == "unification-filter":

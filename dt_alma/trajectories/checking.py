@@ -7,8 +7,10 @@ from pathlib import Path
 from dt_alma.errors import DtAlmaError
 from dt_alma.files import read_text
 from dt_alma.logic.clauses import Clause
+from dt_alma.policies.hindsight import with_goal
 from dt_alma.tasks.episode import Episode
 from dt_alma.tasks.loading import load_task
+from dt_alma.tasks.problem import Problem
 from dt_alma.tasks.task import Task
 from dt_alma.trajectories.actions import choice_named, clause_or_none
 from dt_alma.trajectories.formats import format_of
@@ -50,10 +52,18 @@ def check(
 
 def check_text(text: str, task: Task, problem: int = 0, *, excerpt: bool = False) -> None:
     steps, offsets = zip(*format_of(text).read(text), strict=True)
-    episode = Episode(task.problem(problem), len(steps))
+    episode = Episode(_posed(task.problem(problem), steps[0]), len(steps))
     for time, fault in enumerate(_faults(list(steps), episode, excerpt)):
         if fault:
             raise TrajectoryError(f"step {time}: {fault}", offsets[time])
+
+
+def _posed(problem: Problem, first: Step) -> Problem:
+    """A trajectory recorded in hindsight has a goal of its own, which opens its first state."""
+    wanted = clause_or_none(first.added[0]) if problem.goal and first.added else None
+    if wanted and wanted.is_goal and len(wanted.literals) == 1:
+        return with_goal(problem, wanted.head[0].args[0])
+    return problem
 
 
 def state_fault(claimed: list[str], true: list[Clause]) -> str | None:

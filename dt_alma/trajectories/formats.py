@@ -26,33 +26,16 @@ ACTION_END = re.compile(r"(?<!-)>")
 _NUMBER = r"-?\d{1,18}"
 
 
-class Format(ABC):
-    """Writes one trajectory, a piece at a time, keeping track of its state."""
+class Writer(ABC):
+    """Writes one trajectory, a piece at a time."""
 
-    words: ClassVar[str]
-    """A pattern for the stretches of text that a token may span. No stretch crosses from one piece to the next."""
-
-    def __init__(self, horizon: int) -> None:
-        self.horizon = horizon
-        self.numbers: dict[str, int] = {}
-        """The state, with each clause's number in order of entry."""
-        self.clauses: list[str] = []
-
+    @abstractmethod
     def prompt(self, step: Step) -> str:
         """The text from the end of the last action to the start of this step's."""
-        opening = not self.clauses and not step.time
-        removed = [self.numbers.pop(clause) for clause in step.removed] if step.removed else []
-        for clause in step.added:
-            self.numbers[clause] = len(self.clauses)
-            self.clauses.append(clause)
-        return self.opening(step) if opening else self._continuation(step, removed)
 
     @abstractmethod
     def opening(self, step: Step) -> str:
         """The prompt just written, as the first of a text: it holds the whole state."""
-
-    @abstractmethod
-    def _continuation(self, step: Step, removed: list[int]) -> str: ...
 
     @abstractmethod
     def spell(self, action: str) -> str:
@@ -62,16 +45,14 @@ class Format(ABC):
     def action_of(self, spelling: str) -> str:
         """The inverse of `spell`, given the piece without its `>`."""
 
-    @classmethod
-    @abstractmethod
-    def read(cls, text: str) -> Iterator[tuple[Step, int]]:
-        """Each step with its offset in `text`. Raises `TrajectoryError` on reaching malformed text."""
+    def restore(self, text: str) -> str:
+        """Text in this writer's words, with the task's own names."""
+        return text
 
-    @classmethod
-    def write(cls, steps: Iterable[Step], horizon: int) -> str:
-        writer, pieces, length = cls(horizon), [], 0
+    def whole(self, steps: Iterable[Step]) -> str:
+        pieces, length = [], 0
         for step in steps:
-            pieces.append(writer.prompt(step) + writer.spell(step.action))
+            pieces.append(self.prompt(step) + self.spell(step.action))
             length += len(pieces[-1])
             if length > MAX_CHARACTERS:
                 raise LimitError(
@@ -79,6 +60,39 @@ class Format(ABC):
                     "or use the compact format"
                 )
         return "".join(pieces) + END
+
+
+class Format(Writer):
+    """A writer that keeps track of the state, with the reader for what it writes."""
+
+    words: ClassVar[str]
+    """A pattern for the stretches of text that a token may span. None crosses from piece to piece."""
+
+    def __init__(self, horizon: int) -> None:
+        self.horizon = horizon
+        self.numbers: dict[str, int] = {}
+        """The state, with each clause's number in order of entry."""
+        self.clauses: list[str] = []
+
+    def prompt(self, step: Step) -> str:
+        is_first = not self.clauses and not step.time
+        removed = [self.numbers.pop(clause) for clause in step.removed] if step.removed else []
+        for clause in step.added:
+            self.numbers[clause] = len(self.clauses)
+            self.clauses.append(clause)
+        return self.opening(step) if is_first else self._continuation(step, removed)
+
+    @abstractmethod
+    def _continuation(self, step: Step, removed: list[int]) -> str: ...
+
+    @classmethod
+    @abstractmethod
+    def read(cls, text: str) -> Iterator[tuple[Step, int]]:
+        """Each step with its offset in `text`. Raises `TrajectoryError` on reaching malformed text."""
+
+    @classmethod
+    def write(cls, steps: Iterable[Step], horizon: int) -> str:
+        return cls(horizon).whole(steps)
 
 
 class PaperFormat(Format):

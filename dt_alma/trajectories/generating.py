@@ -11,6 +11,7 @@ import pyarrow as pa
 
 from dt_alma.errors import DtAlmaError
 from dt_alma.files import new_folder, require_free
+from dt_alma.policies.hindsight import solved_in_hindsight
 from dt_alma.policies.policy import Policy, roll_out
 from dt_alma.processes import is_main, on_main, ordered_map
 from dt_alma.progress import progress_bar
@@ -20,6 +21,8 @@ from dt_alma.trajectories.dataset import as_batch, rows_of, write_dataset
 from dt_alma.trajectories.formats import FORMATS
 from dt_alma.trajectories.settings import GenerateSettings
 
+# An unguided attempt needs more steps than the horizon to find a derivation that fits in it.
+_HINDSIGHT_REACH = 3
 _STEPS_PER_CHUNK = 12_000
 # Small enough that a batch of episodes stays in the processor's cache.
 _EPISODES_PER_BATCH = 64
@@ -32,7 +35,7 @@ def generate_dataset(
     on_main(lambda: require_free(out, overwrite))
     batches = _batches(task, policy, settings)
     if is_main():
-        recorded = dataclasses.asdict(settings) | {"policy": Path(settings.policy).name}
+        recorded = dataclasses.asdict(settings) | {"policy": Path(str(settings.policy)).name}
         del recorded["workers"]
         with new_folder(out, overwrite=overwrite) as folder:
             write_dataset(folder, batches, task, recorded)
@@ -43,11 +46,11 @@ def generate_dataset(
 
 
 def _batches(task: Task, policy: Policy, settings: GenerateSettings) -> Iterator[pa.RecordBatch]:
-    numbers, size = range(settings.episodes), max(1, _STEPS_PER_CHUNK // task.steps)
+    numbers, size = range(settings.episodes or 0), max(1, _STEPS_PER_CHUNK // task.steps)
     chunks = [numbers[start : start + size] for start in numbers[::size]]
     # A network already uses every core, and its thread pool does not survive a fork.
-    workers = 1 if Path(settings.policy).is_dir() else settings.workers
-    with progress_bar("Generating", settings.episodes, "episodes") as bar:
+    workers = 1 if Path(str(settings.policy)).is_dir() else settings.workers
+    with progress_bar("Generating", len(numbers), "episodes") as bar:
         for batch in ordered_map(partial(_play_chunk, task, policy, settings), chunks, workers):
             bar.update(len(batch))
             yield batch
@@ -55,13 +58,17 @@ def _batches(task: Task, policy: Policy, settings: GenerateSettings) -> Iterator
 
 def _play_chunk(task: Task, policy: Policy, settings: GenerateSettings, numbers: range) -> pa.RecordBatch:
     rows = []
+    played = task.with_steps(_HINDSIGHT_REACH * task.steps) if settings.hindsight else task
     with _fewer_collections():
         for start in range(0, len(numbers), _EPISODES_PER_BATCH):
             batch = numbers[start : start + _EPISODES_PER_BATCH]
-            episodes = start_episodes(task, batch, seed=settings.seed, cheap_match=policy.cheap_match)
+            episodes = start_episodes(played, batch, seed=settings.seed, cheap_match=policy.cheap_match)
             for episode in episodes:
                 episode.target = settings.target
-            for episode in roll_out(policy, episodes):
+            roll_out(policy, episodes)
+            if settings.hindsight:
+                episodes = [solved_in_hindsight(attempt, task.steps) for attempt in episodes]
+            for episode in episodes:
                 _require_legal(episode)
             rows += rows_of(episodes, FORMATS[settings.format])
     return as_batch(rows)

@@ -1,17 +1,30 @@
 """Settings for generating a dataset."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Self
 
+from dt_alma.errors import DtAlmaError
 from dt_alma.policies.unlearned import DEFAULT_EPSILON, NAMES
 from dt_alma.settings import Settings, setting
 from dt_alma.tasks.episode import MAX_SEED
+from dt_alma.tasks.task import Task
 from dt_alma.trajectories.formats import FormatName
 
 
 @dataclass(frozen=True, kw_only=True)
 class GenerateSettings(Settings):
-    episodes: int = setting(4_000, "Trajectories to generate.", at_least=1, at_most=2**32)
-    policy: str = setting("random", f"Who chooses the actions: {', '.join(NAMES)}, or a saved folder.")
+    episodes: int | None = setting(
+        None, "Trajectories to generate.  [default: 4,000; 40,000 with hindsight]", at_least=1, at_most=2**32
+    )
+    policy: str | None = setting(
+        None,
+        f"Who chooses: {', '.join(NAMES)}, or a saved folder.  [default: random; smallest with hindsight]",
+    )
+    hindsight: bool | None = setting(
+        None,
+        "Record the way to a fact that a longer attempt derived, as if it were the goal.  "
+        "[default: where a family draws its goals]",
+    )
     epsilon: float = setting(
         DEFAULT_EPSILON, "How often epsilon-greedy chooses at random.", at_least=0, at_most=1
     )
@@ -22,3 +35,14 @@ class GenerateSettings(Settings):
     workers: int = setting(
         1, "Processes to generate in. The rows do not depend on it.", at_least=1, at_most=1024
     )
+
+    def for_task(self, task: Task) -> Self:
+        """These settings with nothing left to depend on the task."""
+        draws_goals = task.problem().goal is not None
+        if self.hindsight and not draws_goals:
+            raise DtAlmaError(f"{task.name}: hindsight needs a family whose problems each come with a goal")
+        hindsight = draws_goals if self.hindsight is None else self.hindsight
+        episodes, policy = (40_000, "smallest") if hindsight else (4_000, "random")
+        return replace(
+            self, hindsight=hindsight, episodes=self.episodes or episodes, policy=self.policy or policy
+        )

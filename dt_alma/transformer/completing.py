@@ -15,8 +15,10 @@ def complete(model: Model, episodes: Sequence[Episode], temperature: float = 0.0
     """For each episode, its first prompt and what the model writes after it, up to `]` or the end of the context."""
     layout = model.layout
     give_targets(model, episodes)
+    transcripts = [Transcript(layout, episode.horizon) for episode in episodes]
     prompts = [
-        Transcript(layout, each.horizon).prompt(step_at(each, 0, each.target or 0))[0] for each in episodes
+        transcript.prompt(step_at(episode, 0, episode.target or 0))[0]
+        for transcript, episode in zip(transcripts, episodes, strict=True)
     ]
 
     def is_complete(tokens: list[int]) -> bool:
@@ -28,4 +30,7 @@ def complete(model: Model, episodes: Sequence[Episode], temperature: float = 0.0
     ]
     decoder = Decoder(model.network, len(episodes))
     written = write(decoder, decoder.feed(prompts), requests, temperature)
-    return [layout.decode([*prompt, *tokens]) for prompt, tokens in zip(prompts, written, strict=True)]
+    return [
+        transcript.writer.restore(layout.decode([*prompt, *tokens]))
+        for transcript, prompt, tokens in zip(transcripts, prompts, written, strict=True)
+    ]

@@ -7,7 +7,7 @@ from typing import Any
 
 from dt_alma.errors import DtAlmaError
 from dt_alma.trajectories.dataset import Dataset
-from dt_alma.trajectories.formats import FORMATS, FormatName, read_steps
+from dt_alma.trajectories.formats import FormatName, read_steps
 from dt_alma.trajectories.record import Step, TrajectoryError
 from dt_alma.transformer.settings import MAX_CONTEXT
 from dt_alma.transformer.transcript import Layout, OutOfContext, Window, windows_of
@@ -34,9 +34,10 @@ def fit_layout(
     text_format: FormatName,
     context: int | None,
     source: Path,
+    rename: bool = False,
 ) -> tuple[Layout, dict[int, list[Window]]]:
     """Tokenise every trajectory whole. Without a `context`, choose one that holds them with room to spare."""
-    layout = Layout(tokenizer, text_format, sys.maxsize, 0)
+    layout = Layout(tokenizer, text_format, sys.maxsize, 0, rename)
     windows = {row: windows_of(steps, horizon, layout) for row, steps in trajectories.items()}
     longest = max(len(whole.tokens) for (whole,) in windows.values())
     # A model at play may write a longer action than any it was shown.
@@ -59,7 +60,7 @@ def fit_layout(
 def _longest_action(trajectories: Iterable[list[Step]], horizon: int, layout: Layout) -> int:
     spellings = set()
     for steps in trajectories:
-        writer = FORMATS[layout.format](horizon)
+        writer = layout.writer(horizon)
         for step in steps:
             writer.prompt(step)
             spellings.add(writer.spell(step.action))

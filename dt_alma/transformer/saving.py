@@ -60,6 +60,7 @@ def save_model(model: Model, folder: Path, task: Task, settings: dict[str, Any])
         format=layout.format,
         context=layout.context,
         action_room=layout.action_room,
+        rename=layout.rename,
         returns=sorted(experience.returns.items()),
         examples=sorted(experience.examples.items()),
         history=model.history,
@@ -85,5 +86,11 @@ def load_model(folder: str | Path) -> Model:
             dict(manifest["examples"]),
             set(np.load(folder / _FINGERPRINTS).tolist()),
         )
-        layout = Layout(tokenizer, manifest["format"], int(manifest["context"]), int(manifest["action_room"]))
+        layout = Layout(
+            tokenizer,
+            manifest["format"],
+            int(manifest["context"]),
+            int(manifest["action_room"]),
+            manifest["rename"],
+        )
     return Model(network.to(best_device()).eval(), layout, experience, manifest["history"])

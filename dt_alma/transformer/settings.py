@@ -24,6 +24,9 @@ class TrainSettings(Settings):
     )
     tokenizer: Literal["task", "stock"] = setting("task", "One trained on the data, or that of --model.")
     format: FormatName = setting("paper", "The text format that the model reads and writes.")
+    rename: bool | None = setting(
+        None, "Show symbols by order of appearance, not by name.  [default: for a family]"
+    )
     vocabulary: int = setting(1024, "The most tokens in a task tokenizer.", at_least=257, at_most=100_000)
     layers: int | None = setting(None, "Layers of a new model." + _FROM_DATA, at_least=1, at_most=96)
     width: int | None = setting(

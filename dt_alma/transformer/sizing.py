@@ -22,6 +22,7 @@ def with_defaults(settings: TrainSettings, experience: Experience, task: Task) -
         max_steps=settings.max_steps or updates,
         # In a family every trajectory is about another problem, so none can stand for the others.
         focus=(0.0 if task.family else 0.6) if settings.focus is None else settings.focus,
+        rename=bool(task.family) if settings.rename is None else settings.rename,
         layers=settings.layers or (layers if is_new else None),
         width=settings.width or (width if is_new else None),
         optimizer=("muon" if is_new else "adamw") if settings.optimizer == "auto" else settings.optimizer,

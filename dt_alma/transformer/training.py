@@ -15,6 +15,7 @@ from dt_alma.progress import notice
 from dt_alma.ranges import parse_ranges
 from dt_alma.trajectories.dataset import Dataset
 from dt_alma.trajectories.formats import FORMATS
+from dt_alma.trajectories.renaming import writer_for
 from dt_alma.transformer.checkpoints import begin_run, discard_checkpoints
 from dt_alma.transformer.examples import fit_layout, read_trajectories
 from dt_alma.transformer.networks import adopt_tokenizer, new_gpt2, open_pretrained
@@ -85,11 +86,16 @@ def prepare(dataset: Dataset, settings: TrainSettings) -> Course:
         else (None, None)
     )
     tokenizer, text_format = stock, FORMATS[settings.format]
+    rename = bool(settings.rename)
     if settings.tokenizer == "task":
-        texts = (text_format.write(trajectories[row], horizon) for row in sample)
+        texts = (
+            writer_for(settings.format, horizon, rename=rename).whole(trajectories[row]) for row in sample
+        )
         tokenizer = learn_tokenizer(texts, text_format, settings.vocabulary)
     context = _context(settings, network)
-    layout, windows = fit_layout(trajectories, horizon, tokenizer, settings.format, context, dataset.folder)
+    layout, windows = fit_layout(
+        trajectories, horizon, tokenizer, settings.format, context, dataset.folder, rename
+    )
     if network is None:
         assert settings.layers and settings.width
         network = new_gpt2(layout, settings.layers, settings.width, settings.dropout)

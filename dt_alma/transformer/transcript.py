@@ -10,8 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dt_alma.errors import LimitError
-from dt_alma.trajectories.formats import END, FORMATS, FormatName
+from dt_alma.trajectories.formats import END, FormatName, Writer
 from dt_alma.trajectories.record import Step
+from dt_alma.trajectories.renaming import writer_for
 
 Tokens = tuple[int, ...]
 
@@ -26,16 +27,23 @@ class Layout:
     Args:
         context: the most tokens it reads at once.
         action_room: the tokens kept free after each prompt, for the action and the closing `]`.
+        rename: whether it reads symbols by order of appearance instead of by name.
     """
 
-    def __init__(self, tokenizer: Any, text_format: FormatName, context: int, action_room: int) -> None:
+    def __init__(
+        self, tokenizer: Any, text_format: FormatName, context: int, action_room: int, rename: bool = False
+    ) -> None:
         self.tokenizer, self.format, self.context, self.action_room = (
             tokenizer,
             text_format,
             context,
             action_room,
         )
+        self.rename = rename
         self.encode = lru_cache(2**16)(self._encode)
+
+    def writer(self, horizon: int) -> Writer:
+        return writer_for(self.format, horizon, rename=self.rename)
 
     def _encode(self, piece: str) -> Tokens:
         return tuple(self.tokenizer.backend_tokenizer.encode(piece, add_special_tokens=False).ids)
@@ -53,7 +61,7 @@ class Transcript:
 
     def __init__(self, layout: Layout, horizon: int) -> None:
         self.layout = layout
-        self.writer = FORMATS[layout.format](horizon)
+        self.writer = layout.writer(horizon)
         self.length = 0
         """Tokens in the current window."""
 

@@ -1,0 +1,92 @@
+"""Searches for one high return within a budget of engine steps. They are what `improve` is measured against.
+
+Each yields the finished episodes that it plays, and draws its randomness from `start.rng`.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from heapq import nlargest
+from math import log, sqrt
+
+from dt_alma.policies.budget import Budget
+from dt_alma.policies.policy import Policy
+from dt_alma.reasoner.inference import Inference
+from dt_alma.tasks.episode import Episode
+
+
+def random_search(start: Episode, budget: Budget, playout: Policy) -> Iterator[Episode]:
+    """Independent episodes, as many as the budget allows."""
+    while budget.left >= start.steps_left:
+        yield from budget.play(playout, [_fork(start)])
+
+
+def beam_search(start: Episode, budget: Budget, playout: Policy | None = None) -> Iterator[Episode]:
+    """Keep the children with the highest return: so far, or after a `playout` to the end if one is given.
+
+    The steps that remain share the budget equally, and that sets the beam's width. Ties are broken at
+    random, and of children with the same beliefs only one is kept.
+    """
+    beam = [start]
+    while beam:
+        steps_left = beam[0].steps_left
+        allowance = budget.spent + budget.left // steps_left
+        cost = steps_left if playout else 1
+        children = {}
+        for parent, option in ((parent, option) for parent in beam for option in parent.options):
+            if budget.spent + cost > allowance:
+                break
+            child = _fork(parent)
+            budget.step(child, option)
+            judged = budget.play(playout, [_fork(child)])[0] if playout else child
+            if judged.done:
+                yield judged
+            if not child.done:
+                children[frozenset(child.state)] = (judged.total, start.rng.random()), child
+        # No child costs less than one step, so no more than this many can have theirs looked at.
+        width = budget.left // steps_left + 1
+        beam = [child for _, child in nlargest(width, children.values(), key=lambda pair: pair[0])]
+
+
+class _Node:
+    __slots__ = ("children", "total", "untried", "visits")
+
+    def __init__(self) -> None:
+        self.children: dict[Inference | None, _Node] = {}
+        self.untried: list[Inference | None] | None = None
+        self.visits, self.total = 0, 0
+
+    def most_promising(self, exploration: float) -> Inference | None:
+        bonus = exploration * sqrt(log(self.visits))
+        bounds = {
+            option: child.total / child.visits + bonus / sqrt(child.visits)
+            for option, child in self.children.items()
+        }
+        return max(bounds, key=bounds.__getitem__)
+
+
+def uct(start: Episode, budget: Budget, playout: Policy, exploration: float) -> Iterator[Episode]:
+    """Monte Carlo tree search: follow the highest mean + c √(ln N / n), add one node, and play out.
+
+    c is `exploration` times the largest return so far, so that one value serves rewards of any size.
+    """
+    root, scale = _Node(), 1
+    while budget.left >= start.steps_left:
+        episode, path = _fork(start), [root]
+        while not episode.done and (len(path) == 1 or path[-1].visits):
+            node = path[-1]
+            if node.untried is None:
+                node.untried = start.rng.sample(episode.options, len(episode.options))
+            option = node.untried.pop() if node.untried else node.most_promising(exploration * scale)
+            budget.step(episode, option)
+            path.append(node.children.setdefault(option, _Node()))
+        budget.play(playout, [episode])
+        scale = max(scale, abs(episode.total))
+        for node in path:
+            node.visits += 1
+            node.total += episode.total
+        yield episode
+
+
+def _fork(episode: Episode) -> Episode:
+    return episode.copy(episode.rng.getrandbits(62))
