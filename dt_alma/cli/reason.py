@@ -10,6 +10,7 @@ import click
 
 from dt_alma.cli.options import json_flag
 from dt_alma.errors import DtAlmaError, LimitError
+from dt_alma.reasoner.reasoner import DEFAULT_LIMIT
 
 if TYPE_CHECKING:
     from dt_alma.tasks.commands import Interpreter
@@ -26,7 +27,7 @@ def _read_target(context: click.Context, option: click.Parameter, value: str) ->
 @click.argument("source", metavar="TASK")
 @click.option("--count", metavar="SYMBOL", help="Reward each occurrence of this in a new ground fact.")
 @click.option("--goal", metavar="LITERAL", help="Reward 1, and stop, on deriving this.")
-@click.option("--steps", type=click.IntRange(min=0), help="Take this many steps, and read no commands.")
+@click.option("--steps", type=click.IntRange(0), metavar="N", help="Take N steps, and read no commands.")
 @click.option("--policy", metavar="NAME|DIR", help="Choose each step's inference with this.")
 @click.option(
     "--target",
@@ -36,9 +37,13 @@ def _read_target(context: click.Context, option: click.Parameter, value: str) ->
     callback=_read_target,
     help="The return that a trained model aims at.",
 )
-@click.option("--seed", type=click.IntRange(min=0), default=0, help="For the policy, and a family's problem.")
+@click.option("--seed", type=click.IntRange(0), default=0, help="For the policy, and a family's problem.")
 @click.option(
-    "--limit", type=click.IntRange(min=1), help="The most potential inferences to hold.  [default: 2000000]"
+    "--limit",
+    type=click.IntRange(1),
+    default=DEFAULT_LIMIT,
+    show_default=True,
+    help="The most potential inferences to hold.",
 )
 @click.option("--why", metavar="N|SENTENCE", help="End by printing this clause's derivation as a tree.")
 @click.option("--graph", metavar="N|SENTENCE", help="The same for Graphviz: pipe it to `dot -Tsvg`.")
@@ -63,11 +68,10 @@ def reason(
     from dt_alma.tasks.loading import read_task
 
     task = read_task(source, count=count, goal=goal)
-    options = {name: value for name, value in options.items() if value is not None}
     lines = _input_lines() if steps is None else None
     if lines is None:
         # With nothing to read, a policy plays the task's horizon. Classical steps might drown in it.
-        session = reasoning.reason(task, steps=steps if "policy" in options else steps or 0, **options)
+        session = reasoning.reason(task, steps=steps if options["policy"] else steps or 0, **options)
     else:
         session = reasoning.open_session(task, **options)
     interpreter = Interpreter(session, as_json=as_json, source="<stdin>")

@@ -70,12 +70,11 @@ class Reasoner:
         self._discovered = False
         self._queued: Delayed = []
         self._delayed: Delayed = []
-        self._new_goals: list[tuple[int, Clause]] = []
-        self._searches = 0
+        # One search for all: two that reached the same goal would offer two inferences with the same text.
+        self._new_goals = [(1, first_goal(question)) for question in questions]
+        self._searches = 1
         self._produced = True
         self.clock = clock_fact(0)
-        for question in questions:
-            self.search(question)
         for clause in clauses:
             self.beliefs.add(clause, 0)
         self._finish_step([])
@@ -117,43 +116,17 @@ class Reasoner:
         """
         if not self._discovered:
             self._discover(sift=not self.cheap_match and chosen is not None)
-        beliefs, pending = self.beliefs, self._agenda.pending
+        pending = self._agenda.pending
         chosen = list(pending if chosen is None else chosen)
-        # Everything that can fail comes first, so that a refused step changes nothing.
-        for inference in chosen:
-            if inference not in pending:
-                raise DtAlmaError(f"`{inference.text}` is not a pending inference at time {self.time}")
-        made = chosen
-        if self._automatic:
-            made = sorted(chosen + self._automatic, key=lambda inference: _STAGES[inference.method])
-        results = []
-        for inference in made:
-            for clause in conclusions_of(inference):
-                require_printable(clause.size)
-                results.append((inference, clause))
-
+        # What can fail comes first, so that a refused step changes nothing.
+        results = self._results(chosen)
         for inference in chosen:
             pending.pop(inference, None)
         if not pending:
             self._agenda = Agenda()
         self._automatic = []
-        self.time = time = self.time + 1
-        arrivals, self._queued = self._queued + self._delayed, []
-        self._produced = bool(arrivals or results or self._new_goals)
-        for clause, support in arrivals:
-            beliefs.add(clause, time, support)
-        contradictions = []
-        for inference, clause in results:
-            if inference.search:
-                if clause.is_goal:
-                    self._new_goals.append((inference.search, clause))
-                else:
-                    beliefs.add(clause, time, ())
-            elif clause.size:
-                beliefs.add(clause, time, tuple(map(beliefs.believed.__getitem__, inference.premises)))
-            else:
-                contradictions.append(inference.premises)
-        return self._finish_step(contradictions)
+        self.time += 1
+        return self._finish_step(self._insert(results))
 
     def preview(self, inference: Inference) -> Change:
         """What `step([inference])` would change, without taking it."""
@@ -204,6 +177,40 @@ class Reasoner:
     @property
     def _is_expecting(self) -> bool:
         return bool(self._queued or self._delayed or self._new_goals)
+
+    def _results(self, chosen: list[Inference]) -> list[tuple[Inference, Clause]]:
+        """What a step concludes: by resolution, then by forward rules, then by backward search."""
+        for inference in chosen:
+            if inference not in self._agenda.pending:
+                raise DtAlmaError(f"`{inference.text}` is not a pending inference at time {self.time}")
+        if self._automatic:
+            chosen = sorted(chosen + self._automatic, key=lambda inference: _STAGES[inference.method])
+        results = []
+        for inference in chosen:
+            for clause in conclusions_of(inference):
+                require_printable(clause.size)
+                results.append((inference, clause))
+        return results
+
+    def _insert(self, results: list[tuple[Inference, Clause]]) -> list[tuple[Clause, ...]]:
+        """Believe what was queued, delayed and concluded. Returns the facts that contradict each other."""
+        beliefs, time = self.beliefs, self.time
+        self._produced = bool(results) or self._is_expecting
+        if self._queued or self._delayed:
+            for clause, support in self._queued + self._delayed:
+                beliefs.add(clause, time, support)
+            self._queued = []
+        contradictions = []
+        for inference, clause in results:
+            if clause.is_goal:
+                self._new_goals.append((inference.search, clause))
+            elif inference.search:
+                beliefs.add(clause, time, ())
+            elif clause.size:
+                beliefs.add(clause, time, tuple(map(beliefs.believed.__getitem__, inference.premises)))
+            else:
+                contradictions.append(inference.premises)
+        return contradictions
 
     def _finish_edit(self) -> Change:
         change = self.beliefs.take_change()

@@ -49,6 +49,10 @@ class Prospects:
         available = {*map(predicate_of, offered), *_FROM_THE_REASONER}
         literals = [literal for clause in sources for literal in _concludable(clause, available)]
         literals += [question for question in questions if predicate_of(question) in available]
+        if self.revisable:
+            # A fact that denies the clock gets it distrusted, and so quoted, and so perhaps reinstated.
+            denials = map(negation, [*literals, *(fact.literal for fact in self.initial_facts)])
+            literals += [literal for literal in denials if predicate_of(literal) == CLOCK]
         self.facts = list(map(Clause.fact, literals))
 
 

@@ -115,7 +115,7 @@ class Scored(Reward):
         if clause.is_goal:
             return 0
         worth = self.score(clause)
-        if not isinstance(worth, Real) or not (worth <= MAX_WORTH and -worth <= MAX_WORTH) or worth % 1:
+        if not (isinstance(worth, Real) and worth <= MAX_WORTH and not worth < -MAX_WORTH) or worth % 1:
             raise DtAlmaError(
                 f"{self.reference} returned {worth!r} for `{clause}`; it must return a whole number of at "
                 f"most {MAX_WORTH:,}, because returns are written as text and compared exactly"

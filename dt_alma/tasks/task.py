@@ -91,7 +91,7 @@ class Task:
     @classmethod
     def from_dict(cls, values: Mapping[str, Any]) -> Task:
         try:
-            return msgspec.convert(values, cls, str_keys=True)
+            return msgspec.convert(values, cls, strict=False, str_keys=True)
         except msgspec.ValidationError as fault:
             raise DtAlmaError(str(fault).replace("`$.", "`")) from None
 

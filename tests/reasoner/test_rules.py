@@ -82,3 +82,10 @@ def test_rationed_backward_inferences_wait_to_be_chosen():
     assert list(map(str, reasoner.step([useful]).added)) == ["p(X) --> ?q(X)"]
     assert reasoner.step([list(reasoner.agenda.pending)[-1]]).added == [clause("q(a)")]
     assert list(reasoner.agenda.pending) == [useless]
+
+
+def test_overlapping_questions_never_offer_two_inferences_with_one_text():
+    questions = map(read_literal, ["q(X)", "q(a)"])
+    reasoner = Reasoner(parse("bif(p, q(a)). bif(r, p)."), questions=questions, rationed=[Method.BACKWARD])
+    reasoner.step()
+    assert [each.text for each in reasoner.agenda.pending] == ["r -b-> p; p --> ?q(a)"]

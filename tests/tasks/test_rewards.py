@@ -137,6 +137,7 @@ def test_whatever_a_random_task_derives_is_accepted_as_its_reward(seed):
         {"kb": K + " if(l(X), now(X))."},
         {"kb": K + " fif(l(X), fif(l(Y), now(Y)))."},
         {"kb": K + " true(quote(now(9)))."},
+        {"kb": K + " not(now(2)). fif(contradicting(P, N, T), reinstate(P, T))."},
         {"kb": K, "observations": {2: ["now(7)"]}},
     ],
 )

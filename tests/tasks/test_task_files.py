@@ -14,7 +14,7 @@ from dt_alma.tasks.task import Task
 
 FULL = """\
 kb: rules/k.pl
-steps: 3
+steps: "3"
 reward: {count: f}
 observations: {2: ["l(b)"], 3: l(c)}
 search: l(f(X))
