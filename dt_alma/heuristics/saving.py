@@ -44,8 +44,8 @@ def save_heuristic(
         folder,
         {"library_name": "dt-alma", "tags": ["dt-alma", "active-logic"]},
         "A priority heuristic for Active Logic",
-        f"This {settings.network} network learned {_LEARNED[settings.method]} in the task below. It gives "
-        f"each potential inference a priority, and a step makes the best T = {heuristic.width} of those below "
+        f"This {settings.network} network learned {_LEARNED[settings.method]} in the task below. "
+        f"It gives each inference a priority, and a step makes the best T = {heuristic.width} of those below "
         f"θ = {heuristic.threshold:g}:",
         fenced("dt-alma evaluate FOLDER\ndt-alma reason TASK --policy FOLDER --steps N"),
         task_section(task),

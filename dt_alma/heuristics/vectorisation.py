@@ -39,13 +39,13 @@ class Vocabulary:
     """The words of one knowledge base, each written `name/arity`.
 
     >>> from dt_alma.logic.reading import read_clause
-    >>> vocabulary = Vocabulary.of([read_clause("if(l(X), l(f(X)))"), read_clause("at(a, 40)")])
+    >>> vocabulary = Vocabulary.of([read_clause("l(X) --> l(f(X))"), read_clause("at(a, 40)")])
     >>> vocabulary.words, vocabulary.largest_number
     (['a/0', 'at/2', 'f/1', 'l/1'], 40.0)
     """
 
     def __init__(self, words: Sequence[str], largest_number: float) -> None:
-        self.words, self.largest_number = list(words), largest_number
+        self.words, self.largest_number = list(words), max(1.0, largest_number)
         self._columns = {word: column for column, word in enumerate([*_SYNTAX, *words])}
         self.node_width = len(self._columns) + 1
         self.vector_width = MAX_NODES * (self.node_width + MAX_NODES)
@@ -54,7 +54,7 @@ class Vocabulary:
     def of(clauses: Iterable[Clause]) -> "Vocabulary":
         terms = set(_subterms(clauses))
         numbers = [float(term.name) for term in terms if _word(term) == "number"]
-        largest = min(max([1.0, *numbers]), float(np.finfo(np.float32).max))
+        largest = min(max(numbers, default=1.0), float(np.finfo(np.float32).max))
         return Vocabulary(sorted(set(map(_word, terms)).difference(_SYNTAX)), largest)
 
     def require_known(self, clauses: Iterable[Clause]) -> None:

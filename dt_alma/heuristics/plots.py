@@ -1,0 +1,61 @@
+"""The 2021 paper's figures 4 and 5, for any task. Each label may have several runs, drawn in one colour."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import TypeVar
+
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from dt_alma.heuristics.course import Course
+
+Run = TypeVar("Run")
+History = Sequence[Mapping[str, float]]
+_COLOURS = ("#2563eb", "#d97706", "#6b7280", "#059669", "#dc2626")
+_STYLES = ("-", "-", "--", ":", "-.")
+
+
+def glut_figure(courses: Mapping[str, Sequence[Course]], earned: str = "Return") -> Figure:
+    """Figure 4: the size of the queue, and what has been earned, at each step."""
+    figure, (queue, returns) = panels(2)
+    draw_runs(queue, courses, lambda course: _by_step(course.queue_sizes))
+    queue.set(title="Priority queue", xlabel="Step", ylabel="Inferences", xscale="log", yscale="symlog")
+    queue.set_ylim(bottom=0)
+    draw_runs(returns, courses, lambda course: _by_step(course.returns))
+    returns.set(title=earned, xlabel="Step", xscale="log")
+    returns.legend(frameon=False)
+    return figure
+
+
+def learning_figure(
+    histories: Mapping[str, Sequence[History]], tests: Mapping[str, Sequence[Course]]
+) -> Figure:
+    """Figure 5: the return of each trial during training, and the course of a test afterwards."""
+    figure, (learning, testing) = panels(2)
+    draw_runs(learning, histories, lambda trials: [(each["episodes"], each["return"]) for each in trials])
+    learning.set(title="Training", xlabel="Episodes played", ylabel="Return without exploration")
+    draw_runs(testing, tests, lambda course: _by_step(course.returns))
+    testing.set(title="Test", xlabel="Step", ylabel="Return")
+    for axes in (learning, testing):
+        axes.legend(frameon=False)
+    return figure
+
+
+def panels(count: int) -> tuple[Figure, list[Axes]]:
+    figure = Figure(figsize=(4.8 * count, 3.6), layout="constrained")
+    row = list(figure.subplots(1, count, squeeze=False)[0])
+    for axes in row:
+        axes.spines[["top", "right"]].set_visible(False)
+    return figure, row
+
+
+def draw_runs(
+    axes: Axes, runs: Mapping[str, Sequence[Run]], points: Callable[[Run], Sequence[tuple[float, float]]]
+) -> None:
+    for place, (label, group) in enumerate(runs.items()):
+        look = {"color": _COLOURS[place % len(_COLOURS)], "linestyle": _STYLES[place % len(_STYLES)]}
+        for number, run in enumerate(group):
+            axes.plot(*zip(*points(run), strict=True), linewidth=1.3, label="" if number else label, **look)
+
+
+def _by_step(values: Sequence[int]) -> list[tuple[float, float]]:
+    return list(enumerate(values, start=1))

@@ -1,0 +1,122 @@
+import json
+import shutil
+
+import pytest
+
+from dt_alma.errors import DtAlmaError
+from dt_alma.files import MANIFEST, partial_folder
+from dt_alma.heuristics.run import Run
+from dt_alma.heuristics.saving import load_heuristic
+from dt_alma.heuristics.training import train_heuristic
+from dt_alma.tasks.task import Task
+
+BRIEF = {"rounds": 4, "episodes_per_round": 4, "updates_per_round": 2, "batch_size": 16}
+WEIGHTS = "network.safetensors"
+
+
+@pytest.fixture(scope="module")
+def saved(tmp_path_factory):
+    return train_heuristic("k", tmp_path_factory.mktemp("saved") / "k", threshold=0.9, width=2, **BRIEF)
+
+
+def interrupted(monkeypatch, *arguments, **settings):
+    """Train until Ctrl-C is pressed in the third round."""
+    advance = Run.advance
+
+    def stopping(run):
+        if run.rounds_done == 2:
+            raise KeyboardInterrupt
+        return advance(run)
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(Run, "advance", stopping)
+        train_heuristic(*arguments, **settings)
+
+
+def test_a_folder_keeps_its_threshold_width_and_history(saved):
+    heuristic, manifest = load_heuristic(saved), json.loads((saved / MANIFEST).read_text())
+    assert (heuristic.threshold, heuristic.width, heuristic.cheap_match) == (0.9, 2, False)
+    assert [trial["step"] for trial in manifest["history"]] == [2, 4, 6, 8]
+    assert sorted(path.name for path in saved.iterdir()) == ["README.md", MANIFEST, WEIGHTS]
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda folder, manifest: (folder / WEIGHTS).unlink(),
+        lambda folder, manifest: (folder / WEIGHTS).write_bytes((folder / WEIGHTS).read_bytes()[:999]),
+        lambda folder, manifest: manifest.pop("threshold"),
+        lambda folder, manifest: manifest.update(width=0),
+        lambda folder, manifest: manifest.update(network="graph"),
+        lambda folder, manifest: manifest["shape"]["words"].pop(),
+        lambda folder, manifest: manifest["shape"].update(largest_number="many"),
+    ],
+)
+def test_a_damaged_folder_gets_one_message(saved, tmp_path, damage):
+    folder = shutil.copytree(saved, tmp_path / "copy")
+    manifest = json.loads((folder / MANIFEST).read_text())
+    damage(folder, manifest)
+    (folder / MANIFEST).write_text(json.dumps(manifest))
+    with pytest.raises(DtAlmaError, match=r"^[^\n]*copy: [^\n]*damaged[^\n]*$"):
+        load_heuristic(folder)
+
+
+@pytest.mark.parametrize(
+    ("task", "settings"),
+    [
+        ("k", {"target_rounds": 3}),
+        ("bookshelf", {"network": "graph"}),
+        ("bookshelf", {"method": "supervised"}),
+    ],
+)
+def test_a_resumed_run_ends_as_an_unbroken_one(tmp_path, monkeypatch, task, settings):
+    whole, broken = train_heuristic(task, tmp_path / "whole", **BRIEF, **settings), tmp_path / "broken"
+    interrupted(monkeypatch, task, broken, **BRIEF, **settings)
+    assert not broken.exists()
+    rounds, advance = [], Run.advance
+    monkeypatch.setattr(Run, "advance", lambda run: rounds.append(run.rounds_done) or advance(run))
+    train_heuristic(task, broken, resume=True, **BRIEF, **settings)
+    assert rounds == [2, 3]
+    assert all((whole / name).read_bytes() == (broken / name).read_bytes() for name in (WEIGHTS, MANIFEST))
+
+
+def test_an_interrupted_run_is_neither_loaded_nor_lost_nor_mixed_with_another(tmp_path, monkeypatch):
+    out = tmp_path / "out"
+    interrupted(monkeypatch, "k", out, **BRIEF)
+    with pytest.raises(DtAlmaError, match="not a finished"):
+        load_heuristic(partial_folder(out))
+    with pytest.raises(DtAlmaError, match="--resume"):
+        train_heuristic("k", out, **BRIEF)
+    with pytest.raises(DtAlmaError, match="`seed` has changed"):
+        train_heuristic("k", out, resume=True, seed=1, **BRIEF)
+    (partial_folder(out) / "checkpoint.pt").write_bytes(b"cut short")
+    with pytest.raises(DtAlmaError, match="cannot open this checkpoint"):
+        train_heuristic("k", out, resume=True, **BRIEF)
+
+
+def test_the_time_limit_still_leaves_a_heuristic_and_says_so(tmp_path, capsys):
+    load_heuristic(train_heuristic("k", tmp_path / "out", max_seconds=0))
+    assert "Stopped after 1 of 100 rounds" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("task", "settings", "message"),
+    [
+        (Task(kb="p. if(p, q)."), {}, "no reward"),
+        (Task(kb="p. fif(p, q).", reward={"goal": "q"}), {}, "nothing to learn"),
+        ("k", {"min_steps": 7}, "raise --steps"),
+    ],
+)
+def test_a_refused_training_leaves_nothing(tmp_path, task, settings, message):
+    with pytest.raises(DtAlmaError, match=message):
+        train_heuristic(task, tmp_path / "out", **BRIEF, **settings)
+    assert not any(tmp_path.iterdir())
+
+
+def test_the_command_trains_on_a_users_file_and_the_folder_drives_the_reasoner(cli, tmp_path):
+    kb, out = tmp_path / "shelf.pl", tmp_path / "out"
+    kb.write_text("% ```\nbook(a). if(book(X), book(left(X))). if(book(X), book(right(X))).")
+    cli("heuristic", kb, "--count", "right", "--method", "dqn", "--steps", 3, "--rounds", 5, "--out", out)
+    reasoned = cli("reason", kb, "--count", "right", "--policy", out, "--steps", 3, "--json")
+    assert json.loads(reasoned.stdout)["return"] == 6
+    assert "````text\n% ```" in (out / "README.md").read_text()

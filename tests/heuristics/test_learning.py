@@ -1,0 +1,93 @@
+"""Short trainings, each judged by what the engine derives under the network."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+from dt_alma.heuristics.course import follow
+from dt_alma.heuristics.experience import Explorer
+from dt_alma.heuristics.graph_network import GraphNetwork
+from dt_alma.heuristics.hindsight import lessons_of
+from dt_alma.heuristics.q_learning import Outlook, lambda_returns
+from dt_alma.heuristics.run import Run
+from dt_alma.heuristics.settings import HeuristicSettings
+from dt_alma.policies.policy import roll_out
+from dt_alma.tasks.episode import start_episodes
+from dt_alma.tasks.loading import load_task
+from dt_alma.tasks.task import Task
+
+
+def trained(task, **settings):
+    run = Run(task, HeuristicSettings(**settings))
+    while not run.done:
+        run.advance()
+    return run.best()
+
+
+def distance(times, steps):
+    return replace(load_task("distance", steps=steps), settings={"times": times, "distances": 20})
+
+
+def test_the_papers_network_learns_to_refuse_most_pairs_that_fail():
+    course = follow(
+        trained(distance(8, 60), method="supervised", rounds=30, episodes_per_round=1), distance(8, 420)
+    )
+    assert course.returns[-1] == 16
+    assert course.made < course.offered / 3
+
+
+def test_the_graph_network_learns_unification_and_keeps_it_on_more_observations():
+    heuristic = trained(
+        distance(10, 80), method="supervised", network="graph", rounds=12, episodes_per_round=2
+    )
+    course = follow(heuristic, distance(30, 240))
+    assert (course.returns[-1], course.made) == (60, 210)
+
+
+def test_q_learning_finds_the_greedy_strategy_and_keeps_it_past_fifty_nodes():
+    heuristic = trained(load_task("k", steps=10), rounds=30)
+    assert follow(heuristic, load_task("k", steps=64)).returns[-1] >= 64 * 65 // 2
+
+
+def test_q_learning_takes_a_step_that_pays_only_later():
+    kb = """small(a). small(b). key(a). if(small(X), gold(X)). if(key(X), open(X)).
+            if(open(X), gold(gold(gold(gold(gold(gold(X)))))))."""
+    task = Task(kb=kb, reward={"count": "gold"}, steps=2)
+    heuristic = trained(task, network="graph", rounds=10, episodes_per_round=16, batch_size=16)
+    assert follow(heuristic, task).returns == [0, 6]
+
+
+def test_hindsight_solves_new_rooms_with_ten_times_the_distractors():
+    task = load_task("bookshelf")
+    heuristic = trained(task, network="graph", rounds=10, episodes_per_round=24, batch_size=32)
+    rooms = start_episodes(replace(task, settings={"distractors": 60}), range(10), held_out=True)
+    assert sum(room.finished for room in roll_out(heuristic, rooms)) >= 9
+
+
+def test_hindsight_teaches_only_the_steps_that_led_to_each_fact():
+    task = Task(kb="p. r. if(p, q). if(r, s). if(q, t). if(t, u).", reward={"goal": "u"}, steps=3)
+    (episode,), (rehearsal,) = start_episodes(task, [0]), start_episodes(task, [0])
+    picks = []
+    for text in ("p; p --> q", "r; r --> s", "q; q --> t"):
+        picks.append([each.text for each in rehearsal.legal].index(text))
+        rehearsal.step(rehearsal.legal[picks[-1]])
+    explorer = Explorer(GraphNetwork(1), script={episode: picks})
+    roll_out(explorer, [episode])
+    lessons = lessons_of(episode, explorer.decisions[episode], explorer.network)
+    taught = [(lesson.view.steps_left, lesson.useful.index(True), sum(lesson.useful)) for lesson in lessons]
+    first, second, third = ((3 - time, pick, 1) for time, pick in enumerate(picks))
+    assert taught == [first, second, third, first]
+
+
+@pytest.mark.parametrize(("decay", "expected"), [(0, [5, 2]), (1, [4, 2])])
+def test_a_target_follows_the_best_action_whatever_was_explored(decay, expected):
+    # The second step's pick was expected to earn 4 and earned 2, where the best would have earned 8.
+    assert lambda_returns([1, 2], [Outlook(8, 4), Outlook(0, 0)], discount=0.5, decay=decay) == expected
+
+
+def test_the_papers_recipe_holds_the_papers_schedule():
+    settings = HeuristicSettings.from_recipe(Path(__file__).parents[2] / "train" / "heuristic_paper.yaml")
+    episodes = settings.rounds * settings.episodes_per_round
+    assert (episodes, episodes * settings.exploration_share) == (1_000_000, 300_000)
+    assert settings.target_rounds * settings.episodes_per_round == 300
