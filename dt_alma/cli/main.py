@@ -20,6 +20,7 @@ COMMANDS = (
     "improve",
     "heuristic",
     "prove",
+    "guide",
 )
 
 

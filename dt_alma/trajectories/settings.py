@@ -14,7 +14,7 @@ from dt_alma.trajectories.formats import FormatName
 @dataclass(frozen=True, kw_only=True)
 class GenerateSettings(Settings):
     episodes: int | None = setting(
-        None, "Trajectories to generate.  [default: 4,000; 40,000 with hindsight]", at_least=1, at_most=2**32
+        None, "Trajectories to generate.  [default: 4,000; 10,000 with hindsight]", at_least=1, at_most=2**32
     )
     policy: str | None = setting(
         None,
@@ -42,7 +42,7 @@ class GenerateSettings(Settings):
         if self.hindsight and not draws_goals:
             raise DtAlmaError(f"{task.name}: hindsight needs a family whose problems each come with a goal")
         hindsight = draws_goals if self.hindsight is None else self.hindsight
-        episodes, policy = (40_000, "smallest") if hindsight else (4_000, "random")
+        episodes, policy = (10_000, "smallest") if hindsight else (4_000, "random")
         return replace(
             self, hindsight=hindsight, episodes=self.episodes or episodes, policy=self.policy or policy
         )

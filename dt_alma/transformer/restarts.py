@@ -16,6 +16,10 @@ from dt_alma.transformer.archive import Archive, Elite
 _DEVIATE_AGAIN = 0.4
 _DEVIATE_FRESHLY = 0.7
 _FOCUSED = 0.9
+_ANALOGY = 0.8
+_EDITS = (2, 1, 1)
+from dt_alma.transformer.analogy import *
+
 _AMBITION = 0.25
 _MODEL_DEVIATES = 0.5
 
@@ -37,7 +41,10 @@ class Explorer:
         found = []
         while self.budget.left >= self.task.steps:
             policy = PayingGreedy(self.budget, focused=self.rng.random() < _FOCUSED)
-            found += self._finish(policy, [self._restart(deviate=True)])
+            if self.rng.random() < _ANALOGY:
+                found += self._edit(policy)
+            else:
+                found += self._finish(policy, [self._restart(deviate=True)])
         return found
 
     def by_model(self, policy: Policy) -> list[Elite]:
@@ -73,3 +80,23 @@ class Explorer:
             # A model that runs out of context cannot act.
             if all(move.valid for move in episode.moves)
         ]
+
+    def _edit(self, fallback):
+        rng = self.rng
+        (parent,) = rng.choices(self.elites, cum_weights=self.cumulative)
+        episode = self._start(parent.problem)
+        t = rng.randrange(len(parent.steps))
+        for step in parent.steps[:t]:
+            self.budget.step(episode, choice_named(step.action, episode))
+        (kind,) = rng.choices(("replace", "insert", "delete"), _EDITS)
+        plan = parent.steps[t + (kind != "insert") :]
+        made = plan[0].added if plan else ()
+        if kind == "delete":
+            ins = {each: rng.choice(premises_of(parent.steps[t].action)) for each in made}
+        else:
+            fresh = fresh_options(episode) if rng.random() < _DEVIATE_FRESHLY else []
+            self.budget.step(episode, rng.choice(fresh or episode.options))
+            if kind == "insert":
+                made = [rng.choice(premises_of(episode.moves[-1].action))]
+            ins = dict(zip(made, last_derived(episode)))
+        return self._finish(Analogy(plan, ins, fallback), [(parent.problem, episode)])

@@ -1,0 +1,2 @@
+kb: kitchen.pl
+reward: {count: salted}

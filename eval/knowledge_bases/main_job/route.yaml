@@ -1,0 +1,2 @@
+kb: route.pl
+reward: {count: right}

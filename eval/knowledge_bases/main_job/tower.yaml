@@ -1,0 +1,2 @@
+kb: tower.pl
+reward: {count: gold}

@@ -1,0 +1,37 @@
+"""What the transformer's studies share: their flags, running jobs side by side, and printing tables."""
+
+import argparse
+import multiprocessing
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
+from typing import Any
+
+from dt_alma.evaluation.results import Evaluation, Share
+
+
+def flags(description: str | None, name: str) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(description=description, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("--out", type=Path, default=Path("runs", name), help="finished runs here are reused")
+    parser.add_argument("--seeds", type=int, nargs="+", default=[0, 1, 2])
+    parser.add_argument("--jobs", type=int, default=1, help="trainings to run at once, as on a GPU")
+    return parser
+
+
+def run_all(function: Callable[..., Any], jobs: Sequence[tuple[Any, ...]], at_once: int) -> list[Any]:
+    # Spawned, because CUDA does not survive a fork.
+    with ProcessPoolExecutor(at_once, multiprocessing.get_context("spawn")) as pool:
+        return list(pool.map(function, *zip(*jobs, strict=True)))
+
+
+def pooled(evaluations: Iterable[Evaluation], name: str) -> Share:
+    """One of the summary's shares, over several evaluations."""
+    shares = [each.summary[name] for each in evaluations if name in each.summary]
+    return Share(sum(share.count for share in shares), sum(share.of for share in shares))
+
+
+def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    print("| " + " | ".join(headings) + " |\n" + "|---" * len(headings) + "|")
+    for row in rows:
+        print("| " + " | ".join(map(str, row)) + " |", flush=True)
+    print()
