@@ -78,7 +78,9 @@ def prepare(dataset: Dataset, settings: TrainSettings) -> Course:
     draw = partial(draw_rows, split.returns, split.training, rng=rng, balance=settings.balance)
     drawn = draw(settings.max_steps * settings.batch_size, focus=settings.focus)
     sample = draw(_TOKENIZER_SAMPLE, focus=settings.focus).tolist()
-    trajectories = dict(read_trajectories(dataset, [*drawn.tolist(), *sample, *split.validation.tolist()]))
+    # Validating ten times over should cost a small share of a short run too.
+    validation = split.validation[: max(settings.batch_size, len(drawn) // 100)].tolist()
+    trajectories = dict(read_trajectories(dataset, [*drawn.tolist(), *sample, *validation]))
 
     network, stock = (
         open_pretrained(settings.model, settings.dropout, settings.pretrained)
@@ -111,7 +113,7 @@ def prepare(dataset: Dataset, settings: TrainSettings) -> Course:
     return Course(
         Model(network, layout, split.experience),
         [examples[place] for place in order],
-        [window for row in split.validation.tolist() for window in windows[row]],
+        [window for row in validation for window in windows[row]],
         dataclasses.replace(settings, context=layout.context),
     )
 

@@ -1,0 +1,5 @@
+# The 2022 paper's dataset, which is also the default.
+#   dt-alma generate k --recipe data/paper.yaml --out runs/paper
+episodes: 4000
+policy: random
+format: paper
