@@ -25,6 +25,15 @@ class Strategy:
 Portfolio = tuple[Strategy, ...]
 
 
+def oldest(problem: Problem) -> Scorer:
+    return lambda steps: [step.age for step in steps]
+
+
+def with_age(ranking: Ranking, picks: int, calculus: str = "forward", share: int = 1) -> Strategy:
+    """After every `picks` clauses by `ranking`, the oldest, so that none waits for ever."""
+    return Strategy(((ranking, picks), (oldest, 1)), calculus, share)
+
+
 class Agenda:
     """One heap per ranking over the same clauses. Ties go to the older clause."""
 

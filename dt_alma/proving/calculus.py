@@ -13,7 +13,7 @@ from dt_alma.logic.knuth_bendix import greater
 from dt_alma.logic.terms import Term
 
 # Finding the maximal literals takes quadratic time. Allowing all of them is never wrong.
-_MOST_COMPARED = 100
+_MOST_SYMBOLS_COMPARED = 500
 
 
 class Eligible(NamedTuple):
@@ -68,6 +68,6 @@ def _most_specific(atoms: Sequence[Term]) -> int:
 
 
 def _maximal(atoms: Sequence[Term], rivals: Sequence[Term]) -> Sequence[int]:
-    if len(rivals) > _MOST_COMPARED:
+    if sum([rival.size for rival in rivals]) > _MOST_SYMBOLS_COMPARED:
         return range(len(atoms))
     return [place for place, atom in enumerate(atoms) if not any(greater(rival, atom) for rival in rivals)]

@@ -7,7 +7,9 @@ from dt_alma.logic.terms import Term, bottom_up
 from dt_alma.logic.unification import match
 from dt_alma.proving.problem import Problem
 
+# Likeness is only a hint, so it is not worth quadratic time on a huge goal.
 _MOST_GOAL_PARTS = 200
+_LARGEST_PATTERN = 200
 
 
 class GoalView:
@@ -15,11 +17,22 @@ class GoalView:
         atoms = [atom for clause in problem.goals for atom in clause.body + clause.head]
         parts = list(dict.fromkeys(part for atom in atoms for part in bottom_up(atom)))
         self._parts: dict[str, list[Term]] = defaultdict(list)
-        for part in parts[-_MOST_GOAL_PARTS:]:
+        for part in sorted(parts, key=lambda part: -part.size)[:_MOST_GOAL_PARTS]:
             self._parts[part.name].append(part)
         self._overlaps: dict[Term, int] = {}
-        self._distances = _predicate_distances(problem, {atom.name for atom in atoms})
+        self.size = max((atom.size for atom in atoms), default=1)
+        self.predicates = {atom.name for atom in atoms}
+        self._distances = _predicate_distances(problem, self.predicates)
         self._unreachable = 2 * len(self._distances)
+
+    def largest_instance(self, term: Term) -> int:
+        """The size of the largest subterm of the goal that `term` generalises. 0 if none, or a variable."""
+        for part in self._parts.get(term.name, ()) if term.name and term.size <= _LARGEST_PATTERN else ():
+            if part.size < term.size:
+                break
+            if match([(term, part)]) is not None:
+                return part.size
+        return 0
 
     def overlap(self, clause: Clause) -> int:
         """How many of the clause's symbols lie in a subterm that generalises a subterm of the goal."""
@@ -34,14 +47,8 @@ class GoalView:
         for term in bottom_up(root, enter=lambda term: term not in known):
             if term not in known:
                 inner = sum([known[arg] for arg in term.args])
-                known[term] = term.size if term.name and self._generalises_a_part(term) else inner
+                known[term] = term.size if self.largest_instance(term) else inner
         return known[root]
-
-    def _generalises_a_part(self, term: Term) -> bool:
-        return any(
-            part.size >= term.size and match([(term, part)]) is not None
-            for part in self._parts.get(term.name, ())
-        )
 
 
 def _predicate_distances(problem: Problem, goal_predicates: set[str]) -> dict[str, int]:

@@ -12,15 +12,17 @@ from dt_alma.logic.tptp import read_tptp
 from dt_alma.proving.problem import Problem
 from dt_alma.reasoner.language import read_literal
 from dt_alma.reasoner.procedures import is_procedure
+from dt_alma.tasks.episode import start_episode
 from dt_alma.tasks.loading import builtin_names, load_task
 from dt_alma.tasks.rewards import Goal
+from dt_alma.tasks.task import Task
 
 
 def load_problem(source: str | Path, goal: str | None = None, seed: int = 0) -> Problem:
     """A `.pl` file needs `goal`; `seed` draws from a task that is a family. Other endings are TPTP."""
     path = Path(source)
-    if path.suffix.lower() in (".yaml", ".yml") or str(source) in builtin_names():
-        return _from_task(source, goal, seed)
+    if names_task(source):
+        return problem_from_task(load_task(source), goal, seed)
     if path.suffix.lower() == ".pl":
         text = read_text(path)
         if goal is None:
@@ -41,22 +43,25 @@ def problem_from_text(knowledge: str, goal: str, source: str = "<text>") -> Prob
     return Problem.of(Path(source).name, clauses, literal)
 
 
-def _from_task(source: str | Path, goal: str | None, seed: int) -> Problem:
+def names_task(source: str | Path) -> bool:
+    return Path(source).suffix.lower() in (".yaml", ".yml") or str(source) in builtin_names()
+
+
+def problem_from_task(task: Task, goal: str | None = None, seed: int = 0, held_out: bool = True) -> Problem:
     """A proof has no clock, so everything that will be observed is known from the start."""
-    task = load_task(source)
-    drawn = task.problem(seed)
+    drawn = start_episode(task, seed=seed, held_out=held_out).problem
     if goal is not None:
         literal = read_literal(goal, "--goal")
     elif isinstance(drawn.reward, Goal):
         literal = drawn.reward.literal
     else:
-        raise DtAlmaError(f"{source}: the task's reward is not a goal; say what to prove with --goal")
+        raise DtAlmaError(f"{task.name}: the task's reward is not a goal; say what to prove with --goal")
     clauses = [*drawn.clauses, *(clause for clauses in drawn.observations.values() for clause in clauses)]
     try:
         for clause in (*clauses, Clause.fact(literal)):
             _require_first_order(clause)
     except DtAlmaError as fault:
-        raise DtAlmaError(f"{source}: {fault}") from None
+        raise DtAlmaError(f"{task.name}: {fault}") from None
     return Problem.of(task.name, clauses, literal)
 
 

@@ -3,14 +3,9 @@
 from pathlib import Path
 
 from dt_alma.errors import DtAlmaError
-from dt_alma.proving.agenda import Portfolio, Ranking, Strategy
-from dt_alma.proving.rankings import Relevant, Shuffled, Smallest, oldest
+from dt_alma.proving.agenda import Portfolio, Ranking, Strategy, oldest, with_age
+from dt_alma.proving.rankings import Relevant, Shuffled, Smallest
 from dt_alma.settings import require_known
-
-
-def with_age(ranking: Ranking, picks: int, calculus: str = "forward", share: int = 1) -> Strategy:
-    """After every `picks` clauses by `ranking`, the oldest, so that none waits for ever."""
-    return Strategy(((ranking, picks), (oldest, 1)), calculus, share)
 
 
 def alone(ranking: Ranking) -> Portfolio:

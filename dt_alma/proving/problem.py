@@ -24,9 +24,13 @@ class Problem:
         return Problem(name, (*formulas, Formula("goal", GOAL_ROLE, Clause.fact(negation(goal)))), True)
 
     @property
-    def goals(self) -> list[Clause]:
+    def axioms(self) -> tuple[Clause, ...]:
+        return tuple(formula.clause for formula in self.formulas if formula.role != GOAL_ROLE)
+
+    @property
+    def goals(self) -> tuple[Clause, ...]:
         """The clauses that deny the goal."""
-        return [formula.clause for formula in self.formulas if formula.role == GOAL_ROLE]
+        return tuple(formula.clause for formula in self.formulas if formula.role == GOAL_ROLE)
 
 
 def _implications(rule: Clause) -> Iterator[Clause]:

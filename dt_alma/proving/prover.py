@@ -52,7 +52,7 @@ def prove(
     """
     settings = settings or ProveSettings()
     policy = policy or load_policy(settings.policy, settings.seed)
-    with _no_cycle_collection():
+    with no_cycle_collection():
         start = time.perf_counter()
         result = attempt(problem, policy, settings.budget, settings.time_limit)
         proof = checked_proof(result.refutation, problem) if result.refutation else []
@@ -95,7 +95,7 @@ def _szs_status(problem: Problem, ending: Ending) -> str:
 
 
 @contextmanager
-def _no_cycle_collection() -> Iterator[None]:
+def no_cycle_collection() -> Iterator[None]:
     """A search makes millions of objects and no cycles, so the collector would only rescan them."""
     was_enabled = gc.isenabled()
     gc.disable()

@@ -10,10 +10,6 @@ from dt_alma.proving.goals import GoalView
 from dt_alma.proving.problem import Problem
 
 
-def oldest(problem: Problem) -> Scorer:
-    return lambda steps: [step.age for step in steps]
-
-
 @dataclass(frozen=True)
 class Smallest:
     variable_bonus: float = 0.0

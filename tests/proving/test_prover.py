@@ -9,12 +9,11 @@ from dt_alma.logic.reading import read_clause
 from dt_alma.logic.subsumption import SubsumptionIndex, subsumes
 from dt_alma.logic.terms import compound, rename, variable
 from dt_alma.logic.tptp import Formula
-from dt_alma.proving.agenda import Strategy
+from dt_alma.proving.agenda import Strategy, oldest
 from dt_alma.proving.loading import problem_from_text
 from dt_alma.proving.policies import named_policies
 from dt_alma.proving.problem import Problem
 from dt_alma.proving.prover import prove
-from dt_alma.proving.rankings import oldest
 from dt_alma.proving.settings import ProveSettings
 
 CONSTANTS = (compound("a"), compound("b"))

@@ -1,0 +1,50 @@
+"""`dt-alma guide`"""
+
+from pathlib import Path
+
+import click
+
+from dt_alma.cli.options import out_options, settings_options
+from dt_alma.proving.settings import GuideSettings
+
+
+@click.command()
+@click.argument("sources", metavar="PROBLEMS...", nargs=-1, required=True)
+@click.option(
+    "--held-out", metavar="PROBLEMS", multiple=True, help="Test problems, which hindsight must not give away."
+)
+@click.option(
+    "--draws", type=click.IntRange(1), default=200, show_default=True, help="Problems to draw from a family."
+)
+@out_options
+@settings_options(GuideSettings)
+def guide(
+    sources: tuple[str, ...],
+    held_out: tuple[str, ...],
+    draws: int,
+    out: Path,
+    overwrite: bool,
+    settings: GuideSettings,
+) -> None:
+    """Learn from a set of problems which clause to choose next.
+
+    PROBLEMS is a TPTP file, a task with a goal, a folder of those, or a SimpleLogic or Principia JSON file.
+    Pass the folder to `prove --policy`.
+    """
+    from dt_alma.proving.problem_sets import load_problems
+
+    problems = [problem for source in sources for problem in load_problems(source, draws)]
+    unseen = [problem for source in held_out for problem in load_problems(source, draws, held_out=True)]
+
+    # Imported only now, so that a fault in a problem is reported without waiting for torch.
+    from dt_alma.proving.learning.training import train_guide
+
+    train_guide(
+        problems,
+        out,
+        settings,
+        held_out=unseen,
+        overwrite=overwrite,
+        report=lambda row: click.echo(row, err=True),
+    )
+    click.echo(f"Saved {out}. Try it with: dt-alma prove FILE --policy {out}")

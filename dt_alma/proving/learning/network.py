@@ -1,0 +1,77 @@
+"""The network that says how likely a clause is to be part of a proof of the goal.
+
+It weighs three things: the clause's own structure, its likeness to the goal, and where its predicates lie
+on the way from the facts to the goal. The first does not depend on the problem, so it is computed once.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from dt_alma.heuristics.clause_graph import Graph
+from dt_alma.heuristics.graph_encoder import GraphEncoder
+from dt_alma.proving.agenda import Scorer
+from dt_alma.proving.derivation import Step
+from dt_alma.proving.learning.features import LIKENESS, MEMO_SIZE, Reader, Rows
+from dt_alma.proving.learning.reach import Costs, Reach
+from dt_alma.proving.problem import Problem
+
+_GRAPHS_AT_ONCE = 1024
+
+
+class ClauseNetwork(nn.Module):
+    def __init__(self, width: int, layers: int) -> None:
+        super().__init__()
+        self.encoder = GraphEncoder(width, layers)
+        self.summary = nn.Sequential(nn.Linear(3 * width, width), nn.LayerNorm(width))
+        self.reach = Reach(width)
+        self.judge = nn.Sequential(
+            nn.Linear(width + LIKENESS + Reach.FEATURES, 4 * width),
+            nn.ReLU(),
+            nn.Linear(4 * width, 2 * width),
+            nn.ReLU(),
+            nn.Linear(2 * width, 1),
+        )
+
+    def vectors(self, graphs: Sequence[Graph]) -> Tensor:
+        """A row for each graph. One that occurs several times is encoded once."""
+        places = {graph: place for place, graph in enumerate(dict.fromkeys(graphs))}
+        distinct = self.summary(self.encoder(list(places)).pooled())
+        return distinct.index_select(0, torch.tensor([places[graph] for graph in graphs]))
+
+    def forward(self, rows: Rows, vectors: Tensor, costs: Costs) -> Tensor:
+        """A number for each clause; higher is better."""
+        likeness = torch.from_numpy(rows.likeness).float()
+        return self.judge(torch.cat([vectors, likeness, self.reach.features(rows, vectors, costs)], 1))[:, 0]
+
+
+class Guide:
+    """A network as a `Ranking`. It remembers what it has encoded, so the weights must not change under it."""
+
+    def __init__(self, network: ClauseNetwork) -> None:
+        self._network = network
+        self._known: dict[Graph, np.ndarray] = {}
+
+    @torch.inference_mode()
+    def __call__(self, problem: Problem) -> Scorer:
+        reader = Reader(problem)
+        in_goal = torch.from_numpy(reader.in_goal)
+        costs = self._network.reach(reader.inputs, self._vectors(reader.inputs.graphs), in_goal)
+
+        @torch.inference_mode()
+        def score(steps: Sequence[Step]) -> list[float]:
+            rows = reader.rows([step.clause for step in steps])
+            return (-self._network(rows, self._vectors(rows.graphs), costs)).tolist()
+
+        return score
+
+    def _vectors(self, graphs: list[Graph]) -> Tensor:
+        if len(self._known) > MEMO_SIZE:
+            self._known.clear()
+        unknown = [graph for graph in graphs if graph not in self._known]
+        for start in range(0, len(unknown), _GRAPHS_AT_ONCE):
+            some = unknown[start : start + _GRAPHS_AT_ONCE]
+            self._known.update(zip(some, self._network.vectors(some).numpy(), strict=True))
+        return torch.from_numpy(np.array([self._known[graph] for graph in graphs]))

@@ -1,0 +1,33 @@
+"""A trained guide as a folder, and that folder as a policy."""
+
+import dataclasses
+from pathlib import Path
+
+from safetensors.torch import load_file, save_file
+
+from dt_alma.files import opening, read_manifest, write_manifest
+from dt_alma.proving.agenda import Portfolio, with_age
+from dt_alma.proving.learning.network import ClauseNetwork, Guide
+from dt_alma.proving.settings import GuideSettings
+
+KIND = "proof guide"
+_WEIGHTS = "weights.safetensors"
+_PICKS_PER_OLDEST = 50
+
+
+def guided_policy(network: ClauseNetwork, settings: GuideSettings) -> Portfolio:
+    return (with_age(Guide(network), _PICKS_PER_OLDEST, settings.calculus),)
+
+
+def save_guide(folder: Path, network: ClauseNetwork, settings: GuideSettings, **record: object) -> None:
+    save_file(network.state_dict(), folder / _WEIGHTS)
+    write_manifest(folder, KIND, settings=dataclasses.asdict(settings), **record)
+
+
+def load_guide(folder: Path) -> Portfolio:
+    saved = read_manifest(folder, KIND)["settings"]
+    with opening(folder, KIND):
+        settings = GuideSettings(**saved)
+        network = ClauseNetwork(settings.width, settings.layers)
+        network.load_state_dict(load_file(folder / _WEIGHTS))
+    return guided_policy(network, settings)

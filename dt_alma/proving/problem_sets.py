@@ -1,0 +1,123 @@
+"""Many problems at once: a folder of files, a task family, SimpleLogic or Principia."""
+
+import json
+from collections.abc import Sequence
+from pathlib import Path
+
+import msgspec
+
+from dt_alma.errors import DtAlmaError
+from dt_alma.files import read_text
+from dt_alma.logic.clauses import Clause
+from dt_alma.logic.terms import Term, compound, rename, variable
+from dt_alma.proving.loading import load_problem, names_task, problem_from_task
+from dt_alma.proving.problem import Problem
+from dt_alma.tasks.loading import load_task
+
+_ENDINGS = (".p", ".tptp", ".yaml", ".yml")
+_CONNECTIVES = {"C": ("implies", 2), "N": ("not", 1)}
+
+
+class _Query(msgspec.Struct):
+    facts: list[str]
+    rules: list[tuple[list[str], str]]
+    query: str
+
+
+class _Sentence(msgspec.Struct):
+    name: str
+    formula: str
+
+
+class _System(msgspec.Struct):
+    axioms: list[_Sentence]
+    theorems: list[_Sentence]
+
+
+def load_problems(source: str | Path, draws: int = 200, *, held_out: bool = False) -> list[Problem]:
+    """Every problem that `source` holds. A family gives `draws`, from seeds for training or `held_out`."""
+    path = Path(source)
+    if names_task(source):
+        task = load_task(source)
+        return [problem_from_task(task, None, seed, held_out) for seed in range(draws if task.family else 1)]
+    if path.is_dir():
+        files = sorted(file for file in path.rglob("*") if file.suffix.lower() in _ENDINGS and file.is_file())
+        problems = [problem for file in files for problem in load_problems(file, draws, held_out=held_out)]
+    elif path.suffix.lower() == ".pl":
+        raise DtAlmaError(f"{path}: a `.pl` file has no goal; name it in a task file whose reward is one")
+    else:
+        problems = _from_json(path) if path.suffix.lower() == ".json" else [load_problem(path)]
+    if not problems:
+        raise DtAlmaError(f"{source}: no problems here; a folder is searched for {', '.join(_ENDINGS)}")
+    return problems
+
+
+def folds(problems: Sequence[Problem], count: int = 2) -> list[list[Problem]]:
+    """Deal the problems out in turn. Those that ask the same question stay together."""
+    numbers: dict[object, int] = {}
+    dealt: list[list[Problem]] = [[] for _ in range(count)]
+    for problem in problems:
+        question = frozenset(problem.axioms), frozenset(problem.goals)
+        dealt[numbers.setdefault(question, len(numbers)) % count].append(problem)
+    return dealt
+
+
+def _from_json(path: Path) -> list[Problem]:
+    text = read_text(path)
+    try:
+        content = msgspec.convert(json.loads(text), list[_Query] | _System)
+        if isinstance(content, list):
+            return [_simplelogic(f"{path.stem}-{number}", query) for number, query in enumerate(content)]
+        return _detachment(content)
+    except json.JSONDecodeError as fault:
+        raise DtAlmaError(f"{path}:{fault.lineno}:{fault.colno}: not JSON: {fault.msg}") from None
+    except (ValueError, RecursionError, DtAlmaError) as fault:
+        raise DtAlmaError(f"{path}: neither a SimpleLogic nor a Principia file: {fault}") from None
+
+
+def _simplelogic(name: str, query: _Query) -> Problem:
+    def atom(word: str) -> Term:
+        # The prefix keeps any word from meeting the names that the logic reserves.
+        return compound(f"is_{word}")
+
+    rules = [Clause.of(map(atom, body), [atom(head)]) for body, head in query.rules]
+    return Problem.of(name, [*(Clause.fact(atom(fact)) for fact in query.facts), *rules], atom(query.query))
+
+
+def _detachment(system: _System) -> list[Problem]:
+    """Resolving with modus ponens is condensed detachment. A theorem's letters become constants."""
+
+    def theorem(formula: Term) -> Term:
+        return compound("theorem", (formula,))
+
+    x, y = variable(0), variable(1)
+    modus_ponens = Clause.of([theorem(compound("implies", (x, y))), theorem(x)], [theorem(y)])
+    axioms = [modus_ponens, *(Clause.fact(theorem(polish(axiom.formula))) for axiom in system.axioms)]
+    problems = []
+    for sentence in system.theorems:
+        goal = theorem(polish(sentence.formula))
+        letters = {each: compound(f"p{number}") for number, each in enumerate(goal.variables)}
+        problems.append(Problem.of(sentence.name, axioms, rename([goal], letters)[0]))
+    return problems
+
+
+def polish(formula: str) -> Term:
+    """`Cxy` is "x implies y", `Nx` is "not x", and lower-case letters are variables.
+
+    >>> polish("CaNb")
+    implies(X, not(Y))
+    """
+    letters = list(dict.fromkeys(filter(str.islower, formula)))
+    operands: list[Term] = []
+    for symbol in reversed(formula):
+        if symbol in letters:
+            operands.append(variable(letters.index(symbol)))
+        elif symbol in _CONNECTIVES and len(operands) >= _CONNECTIVES[symbol][1]:
+            name, arity = _CONNECTIVES[symbol]
+            operands.append(compound(name, tuple(operands.pop() for _ in range(arity))))
+        else:
+            operands = []
+            break
+    if len(operands) != 1:
+        raise DtAlmaError(f"`{formula[:80]}` is not a formula in Polish notation with C and N")
+    return operands[0]

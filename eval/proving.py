@@ -1,0 +1,217 @@
+"""Learned guidance against tuned baselines: problems solved by inference budget and by wall time.
+
+    python eval/proving.py simplelogic.json --out runs/simplelogic --rounds 4 --controls
+    python eval/proving.py principia.json --out runs/principia --calculus ordered --rounds 15
+
+Each half of the problems is attempted by a guide trained, and by baselines tuned, on the other half.
+"""
+
+import json
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import asdict
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+import click
+import torch
+from matplotlib.figure import Figure
+
+from dt_alma.cli.main import main
+from dt_alma.cli.options import out_options, resume_flag, settings_options
+from dt_alma.errors import DtAlmaError
+from dt_alma.files import begin_folder, finish_folder, read_text, write_manifest, write_whole
+from dt_alma.proving.agenda import Portfolio, Strategy, oldest, with_age
+from dt_alma.proving.learning.network import ClauseNetwork
+from dt_alma.proving.learning.saving import guided_policy, load_guide
+from dt_alma.proving.learning.training import train_guide
+from dt_alma.proving.policies import load_policy
+from dt_alma.proving.problem import Problem
+from dt_alma.proving.problem_sets import folds, load_problems
+from dt_alma.proving.prover import prove
+from dt_alma.proving.rankings import Relevant, Smallest
+from dt_alma.proving.settings import GuideSettings, ProveSettings
+from dt_alma.proving.shortest import shortest_derivation
+
+CANDIDATES = {
+    "breadth first": {each: Strategy(((oldest, 1),), each) for each in ("forward", "ordered")},
+    "smallest clause": {each: Strategy(((Smallest(), 1),), each) for each in ("forward", "ordered")},
+    "age and weight": {
+        f"{calculus}, 1:{picks}, bonus {bonus}": with_age(Smallest(bonus), picks, calculus)
+        for calculus, picks, bonus in [
+            ("forward", 4, -1),
+            ("forward", 20, 0),
+            ("ordered", 4, 0),
+            ("ordered", 10, 1),
+        ]
+    },
+    "goal relevance": {
+        f"{calculus}, 1:{picks}, discount {discount}, distance {distance}": with_age(
+            Relevant(discount, distance), picks, calculus
+        )
+        for calculus, picks, discount, distance in [
+            ("forward", 4, 0.9, 2),
+            ("forward", 50, 0.5, 0.5),
+            ("ordered", 2, 0.9, 2),
+            ("ordered", 4, 0.5, 1),
+            ("ordered", 20, 0.5, 0.25),
+            ("ordered", 100, 0.3, 0.25),
+        ]
+    },
+}
+
+
+class Cost(NamedTuple):
+    """Of one proof. Both are infinite if none was found."""
+
+    inferences: float
+    seconds: float
+
+
+class Study:
+    """Every run and training is saved as it ends, so an interrupted study can go on."""
+
+    def __init__(self, problems: Sequence[Problem], folder: Path, settings: GuideSettings) -> None:
+        self.halves, self.folder, self.settings = folds(problems), folder, settings
+        if not all(self.halves):
+            raise DtAlmaError("two folds need at least two different problems")
+
+    def costs(self, name: str, policy: Callable[[], Portfolio], half: int, budget: int) -> list[Cost]:
+        path = self.folder / "runs" / f"{name}; half {half}; budget {budget}.json".replace(":", " to ")
+        if not path.exists():
+            click.echo(path.name, err=True)
+            portfolio, limits = policy(), ProveSettings(budget=budget)
+            outcomes = [prove(problem, limits, portfolio) for problem in self.halves[half]]
+            costs = [(each.inferences, each.seconds) if each.proof else (math.inf,) * 2 for each in outcomes]
+            write_whole(path, json.dumps(costs))
+        return [Cost(*pair) for pair in json.loads(read_text(path))]
+
+    def baseline(self, family: str, choice: str, half: int, budget: int) -> list[Cost]:
+        return self.costs(f"{family}, {choice}", lambda: (CANDIDATES[family][choice],), half, budget)
+
+    def tuned(self, family: str, half: int, budget: int) -> str:
+        """The candidate that proves most on this half, and among equals does so soonest."""
+
+        def merit(choice: str) -> tuple[int, float]:
+            counts = [each for each, _ in self.baseline(family, choice, half, budget) if each < math.inf]
+            return len(counts), -sum(map(math.log1p, counts))
+
+        return max(CANDIDATES[family], key=merit)
+
+    def trained(self, half: int) -> Path:
+        path = self.folder / f"guide-{half}"
+        if not path.exists():
+            report = partial(click.echo, err=True)
+            train_guide(self.halves[half], path, self.settings, held_out=self.halves[1 - half], report=report)
+        return path
+
+    def untrained(self, half: int) -> Portfolio:
+        torch.manual_seed(2 * self.settings.seed + half)
+        return guided_policy(ClauseNetwork(self.settings.width, self.settings.layers), self.settings)
+
+    def held_out(self, half: int, tune_at: int, up_to: int, controls: bool) -> dict[str, list[Cost]]:
+        """What each policy does on `half`, having seen only the other."""
+        rows = {
+            family: self.baseline(family, self.tuned(family, 1 - half, tune_at), half, up_to)
+            for family in CANDIDATES
+        }
+        if controls:
+            rows["random"] = self.costs(
+                "random", lambda: load_policy("random", self.settings.seed), half, up_to
+            )
+            rows["untrained"] = self.costs("untrained", lambda: self.untrained(half), half, up_to)
+        guide = self.trained(1 - half)
+        return rows | {"learned": self.costs("learned", lambda: load_guide(guide), half, up_to)}
+
+
+def solved_within(costs: Sequence[Cost], field: str, limit: float) -> int:
+    return sum(getattr(cost, field) <= limit for cost in costs)
+
+
+def round_numbers(rows: dict[str, list[Cost]], field: str, count: int = 7) -> list[float]:
+    """The last of 1, 2, 5, 10, ... that are needed to span the costs."""
+    most = max(getattr(cost, field) for costs in rows.values() for cost in costs if cost.seconds < math.inf)
+    steps = [digit * 10.0**power for power in range(-4, 10) for digit in (1, 2, 5)]
+    return steps[: 1 + sum(step < most for step in steps)][-count:]
+
+
+def table(title: str, columns: Sequence[str], rows: dict[str, list[int]]) -> str:
+    lines = [[title, *columns], ["---", *["--:"] * len(columns)]]
+    lines += [[name, *map(str, counts)] for name, counts in rows.items()]
+    return "".join(f"| {' | '.join(line)} |\n" for line in lines)
+
+
+def solved_table(rows: dict[str, list[Cost]], field: str) -> str:
+    limits = round_numbers(rows, field)
+    counts = {name: [solved_within(costs, field, limit) for limit in limits] for name, costs in rows.items()}
+    return table(f"Proved within so many {field}", [f"{limit:,g}" for limit in limits], counts)
+
+
+def shortest_table(rows: dict[str, list[Cost]], problems: Sequence[Problem]) -> str:
+    """Empty unless the problems are ground and Horn, where the shortest derivation can be computed."""
+    try:
+        fewest = [shortest_derivation(problem) for problem in problems]
+    except DtAlmaError:
+        return ""
+    counts = {}
+    for name, costs in rows.items():
+        pairs = [(cost.inferences, least) for cost, least in zip(costs, fewest, strict=True)]
+        counts[name] = [sum(used <= times * least for used, least in pairs if least) for times in (1, 2)]
+        counts[name].append(sum(used < math.inf for used, least in pairs if not least))
+    columns = ["Shortest derivation", "Within twice that", "Unprovable, yet proved"]
+    return table(f"Of {sum(map(bool, fewest))} provable", columns, counts)
+
+
+def plot(rows: dict[str, list[Cost]], title: str, path: Path) -> None:
+    figure = Figure(figsize=(10, 3.8), layout="constrained")
+    for axes, field in zip(figure.subplots(1, 2, sharey=True), Cost._fields, strict=True):
+        for name, costs in rows.items():
+            limits = sorted(getattr(cost, field) for cost in costs if cost.seconds < math.inf)
+            style = {"color": "black", "linewidth": 2} if name == "learned" else {"linewidth": 1.2}
+            axes.step(limits, range(1, len(limits) + 1), where="post", label=name, **style)
+        axes.set(xscale="log", xlabel=f"{field} a problem")
+        axes.grid(alpha=0.3)
+    figure.axes[0].set_ylabel("held-out problems proved")
+    figure.axes[0].legend(frameon=False)
+    figure.suptitle(title)
+    figure.savefig(path, dpi=110)
+
+
+@click.command(help=__doc__)
+@click.argument("source", type=click.Path(path_type=Path))
+@click.option("--tune-at", default=2_000, show_default=True, help="The budget that baselines are tuned for.")
+@click.option("--up-to", default=5_000, show_default=True, help="The budget at which the curves end.")
+@click.option("--controls", is_flag=True, help="Also run random choice and the network before training.")
+@resume_flag
+@settings_options(GuideSettings)
+@out_options
+def compare(
+    source: Path,
+    tune_at: int,
+    up_to: int,
+    controls: bool,
+    resume: bool,
+    settings: GuideSettings,
+    out: Path,
+    overwrite: bool,
+) -> None:
+    torch.set_num_threads(1)
+    study = Study(load_problems(source), begin_folder(out, overwrite=overwrite, resume=resume), settings)
+    first, second = (study.held_out(half, tune_at, up_to, controls) for half in (0, 1))
+    rows, problems = {name: first[name] + second[name] for name in first}, study.halves[0] + study.halves[1]
+    if not any(cost.seconds < math.inf for costs in rows.values() for cost in costs):
+        raise DtAlmaError(f"{source}: no policy proved anything; raise --up-to")
+    report = "\n".join(
+        [*(solved_table(rows, field) for field in Cost._fields), shortest_table(rows, problems)]
+    )
+    choices = {family: [study.tuned(family, half, tune_at) for half in (0, 1)] for family in CANDIDATES}
+    (study.folder / "tables.md").write_text(report)
+    plot(rows, f"{source.stem}: {len(problems)} problems", study.folder / "solved.png")
+    write_manifest(study.folder, "proving study", settings=asdict(settings), tuned=choices)
+    finish_folder(out)
+    click.echo(report)
+
+
+if __name__ == "__main__":
+    main(compare)

@@ -1,0 +1,121 @@
+import json
+import random
+from math import inf
+
+import pytest
+import torch
+from click.testing import CliRunner
+
+from dt_alma.cli.guide import guide
+from dt_alma.cli.prove import prove as prove_command
+from dt_alma.errors import DtAlmaError
+from dt_alma.logic.reading import read_clause
+from dt_alma.proving.derivation import Step
+from dt_alma.proving.learning.hindsight import Notebook
+from dt_alma.proving.learning.network import ClauseNetwork, Guide
+from dt_alma.proving.learning.training import train_guide
+from dt_alma.proving.loading import problem_from_text
+from dt_alma.proving.policies import load_policy
+from dt_alma.proving.prover import attempt, prove
+from dt_alma.proving.settings import GuideSettings
+
+TINY = GuideSettings(rounds=1, updates=2, width=8, layers=1, budget=50)
+COUNTING = "n(z). if(n(X), n(s(X)))."
+
+
+def word_problem(seed):
+    """Only `f` leads to the goal. The rules that add `g` and `h` have the same size and predicates."""
+    rng = random.Random(seed)
+    p, a, f, g, h = (f"s{number}" for number in rng.sample(range(1000), 5))
+    rules = [f"if({p}(X), {p}({each}(X)))." for each in rng.sample([f, g, h], 3)]
+    depth = rng.randint(3, 5)
+    return problem_from_text(f"{p}({a}). {' '.join(rules)}", f"{p}({f'{f}(' * depth}{a}{')' * depth})")
+
+
+def scores(network, problem, *texts):
+    return Guide(network)(problem)([Step(read_clause(text), "input", (), 0) for text in texts])
+
+
+def notebook_after(problem, others=(), held_out=()):
+    notebook = Notebook([problem, *others], held_out)
+    notebook.record(problem, attempt(problem, load_policy("breadth"), 4, inf), hindsight=10)
+    return notebook
+
+
+def test_a_guide_finds_shorter_searches_on_new_problems_with_new_names(tmp_path):
+    settings = GuideSettings(rounds=2, updates=40, width=8, layers=1, budget=60, batch_size=8)
+    train_guide([word_problem(seed) for seed in range(8)], tmp_path / "guide", settings)
+    unseen = [word_problem(seed) for seed in range(100, 110)]
+    learned, smallest = (
+        sum(prove(problem, policy=load_policy(name)).inferences for problem in unseen)
+        for name in (str(tmp_path / "guide"), "smallest")
+    )
+    assert learned < smallest / 4
+
+
+def test_scores_ignore_names_but_not_the_goal():
+    torch.manual_seed(0)
+    network = ClauseNetwork(8, 2)
+    knowledge = "p(a). if(p(X), q(f(X))). if(q(X), r(X, b))."
+    renamed = "z(k). if(z(X), y(m(X))). if(y(X), c(X, j))."
+    first = scores(network, problem_from_text(knowledge, "r(f(a), b)"), "q(f(a))", "q(X) --> r(X, b)")
+    second = scores(network, problem_from_text(renamed, "c(m(k), j)"), "y(m(k))", "y(X) --> c(X, j)")
+    other_goal = scores(network, problem_from_text(knowledge, "q(b)"), "q(f(a))", "q(X) --> r(X, b)")
+    assert first == pytest.approx(second)
+    assert first != pytest.approx(other_goal)
+
+
+def test_a_failed_search_yields_solved_problems():
+    notebook = notebook_after(problem_from_text(COUNTING, "n(never)"))
+    assert not notebook.posed
+    assert notebook.found[read_clause("n(s(s(z)))")] == [
+        read_clause(text) for text in ("n(z)", "n(X) --> n(s(X))", "n(s(z))")
+    ]
+    assert [prove(problem).status for problem, _ in notebook.draw(9, random.Random(0))] == ["proved"] * 4
+
+
+def test_a_search_settles_other_problems_with_its_axioms():
+    other = problem_from_text(COUNTING, "n(s(z))")
+    assert list(notebook_after(problem_from_text(COUNTING, "n(never)"), [other]).posed) == [other]
+
+
+def test_hindsight_drops_facts_that_subsume_a_held_out_goal():
+    knowledge = "e(z, Y). if(e(X, Y), e(s(X), Y))."
+    problem, secret = (problem_from_text(knowledge, goal) for goal in ("never", "e(s(z), b)"))
+    dropped = notebook_after(problem).found.keys() - notebook_after(problem, held_out=[secret]).found.keys()
+    assert dropped == {read_clause("e(s(z), Y)")}
+
+
+def test_hindsight_takes_nothing_that_rests_on_denying_the_goal():
+    assert list(notebook_after(problem_from_text("or(p, q). r. if(r, s).", "p")).found) == [read_clause("s")]
+
+
+def test_the_same_seed_gives_the_same_weights(tmp_path):
+    for name in "ab":
+        train_guide(
+            [word_problem(0), word_problem(1)], tmp_path / name, GuideSettings.of(TINY, {"rounds": 2})
+        )
+    assert len({(tmp_path / name / "weights.safetensors").read_bytes() for name in "ab"}) == 1
+
+
+def test_problems_with_nothing_to_teach_leave_no_folder(tmp_path):
+    with pytest.raises(DtAlmaError, match="nothing to learn"):
+        train_guide([problem_from_text("p.", "q")], tmp_path / "guide", TINY)
+    assert not list(tmp_path.iterdir())
+
+
+def test_the_command_writes_a_folder_that_prove_takes_until_it_is_damaged(tmp_path, monkeypatch):
+    def run(command, line):
+        return CliRunner().invoke(command, line.split(), catch_exceptions=False).stdout
+
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "set").mkdir()
+    clauses = ["p(a)", "r", "~p(X) | p(f(X))", "~p(f(f(a)))"]
+    (tmp_path / "set/one.p").write_text("".join(f"cnf(c, axiom, {each})." for each in clauses))
+    run(guide, "set --out guide --rounds 1 --updates 2")
+    assert json.loads(run(prove_command, "set/one.p --policy guide --json"))["status"] == "proved"
+    with pytest.raises(DtAlmaError, match="--overwrite"):
+        run(guide, "set --out guide")
+    (tmp_path / "guide/weights.safetensors").write_bytes(b"cut short")
+    with pytest.raises(DtAlmaError, match="cannot open this proof guide"):
+        run(prove_command, "set/one.p --policy guide")
