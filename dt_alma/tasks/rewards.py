@@ -115,7 +115,8 @@ class Scored(Reward):
         if clause.is_goal:
             return 0
         worth = self.score(clause)
-        if not (isinstance(worth, Real) and worth <= MAX_WORTH and not worth < -MAX_WORTH) or worth % 1:
+        is_number = isinstance(worth, Real)
+        if not (is_number and abs(worth) <= MAX_WORTH and worth % 1 == 0):
             raise DtAlmaError(
                 f"{self.reference} returned {worth!r} for `{clause}`; it must return a whole number of at "
                 f"most {MAX_WORTH:,}, because returns are written as text and compared exactly"
