@@ -17,6 +17,8 @@ class Step:
     parents: tuple[Step, ...]
     age: int
     """How many clauses the search held before this one, so parents are always older."""
+    places: tuple[int, ...] = ()
+    """Of a resolution: where the literals stand in the first parent's head and the second's body."""
 
     def derivation(self) -> list[Step]:
         """This step and all that it rests on, oldest first."""

@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-from dt_alma.errors import DtAlmaError
 from dt_alma.proving.agenda import Portfolio, Ranking, Strategy, oldest, with_age
 from dt_alma.proving.rankings import Relevant, Shuffled, Smallest
 from dt_alma.settings import require_known
@@ -25,7 +24,9 @@ def named_policies(seed: int = 0) -> dict[str, Portfolio]:
         "smallest": alone(Smallest()),
         "mix": (with_age(Smallest(), 5),),
         "relevance": (with_age(Relevant(), 10),),
+        "greedy": alone(Relevant()),
         "random": alone(Shuffled(seed)),
+        "uniform": alone(Shuffled(seed)),
     }
 
 
@@ -34,11 +35,9 @@ def load_policy(name: str, seed: int = 0) -> Portfolio:
     known = named_policies(seed)
     if name in known:
         return known[name]
-    try:
+    if not Path(name).is_dir():
         require_known([name], known, "policy or folder")
-    except DtAlmaError:
-        if not Path(name).is_dir():
-            raise
+    # Imported only now, so that the unlearned policies start without torch.
     from dt_alma.proving.learning.saving import load_guide
 
     return load_guide(Path(name))

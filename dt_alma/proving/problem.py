@@ -32,6 +32,12 @@ class Problem:
         """The clauses that deny the goal."""
         return tuple(formula.clause for formula in self.formulas if formula.role == GOAL_ROLE)
 
+    @property
+    def asked(self) -> Clause | None:
+        """The goal as a fact, if it is one literal."""
+        goals = self.goals
+        return Clause.fact(negation(goals[0].literal)) if len(goals) == 1 and goals[0].is_fact else None
+
 
 def _implications(rule: Clause) -> Iterator[Clause]:
     """Forward and backward rules say what `if` says; their direction only steers ALMA."""

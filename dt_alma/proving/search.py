@@ -7,7 +7,7 @@ it. Otherwise it becomes active, and all its inferences with the active clauses 
 import math
 import time
 from collections.abc import Callable, Iterator
-from typing import Any
+from functools import partial
 
 from dt_alma.errors import LimitError
 from dt_alma.logic.clauses import Clause
@@ -120,7 +120,7 @@ class Search:
             # Factors of negative literals are not needed for completeness.
             for other in given.clause.head if positive else ():
                 if other is not atom and other.name == atom.name:
-                    self._infer("factoring", (given,), factor, given.clause, atom, other)
+                    self._infer(partial(factor, given.clause, atom, other), "factoring", (given,))
 
     def _literals(self, clause: Clause) -> Iterator[tuple[bool, int, Term]]:
         body, head = self._eligible(clause)
@@ -130,15 +130,20 @@ class Search:
     def _resolve(self, positive: bool, first: Step, place: int, second: Step, second_place: int) -> None:
         if not positive:
             first, place, second, second_place = second, second_place, first, place
-        self._infer("resolution", (first, second), resolve, first.clause, place, second.clause, second_place)
+        resolvent = partial(resolve, first.clause, place, second.clause, second_place)
+        self._infer(resolvent, "resolution", (first, second), (place, second_place))
 
     def _infer(
-        self, rule: Rule, parents: tuple[Step, ...], apply: Callable[..., Clause | None], *arguments: Any
+        self,
+        conclude: Callable[[], Clause | None],
+        rule: Rule,
+        parents: tuple[Step, ...],
+        places: tuple[int, ...] = (),
     ) -> None:
         self._meter.check_time()
         self._effort += 2
         try:
-            clause = apply(*arguments)
+            clause = conclude()
         except LimitError:
             self._meter.count()
             self.complete = False
@@ -150,12 +155,14 @@ class Search:
             self.complete = False
             return
         self._effort += clause.size + 6 * (len(clause.body) + len(clause.head))
-        self._keep(clause, rule, parents)
+        self._keep(clause, rule, parents, places)
 
-    def _keep(self, clause: Clause, rule: Rule, parents: tuple[Step, ...]) -> None:
+    def _keep(
+        self, clause: Clause, rule: Rule, parents: tuple[Step, ...], places: tuple[int, ...] = ()
+    ) -> None:
         if clause in self.steps or is_tautology(clause):
             return
-        step = self.steps[clause] = Step(clause, rule, parents, len(self.steps))
+        step = self.steps[clause] = Step(clause, rule, parents, len(self.steps), places)
         if clause.is_empty:
             raise Refuted(step)
         self._new.append(step)

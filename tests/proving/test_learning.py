@@ -9,8 +9,11 @@ from click.testing import CliRunner
 from dt_alma.cli.guide import guide
 from dt_alma.cli.prove import prove as prove_command
 from dt_alma.errors import DtAlmaError
+from dt_alma.heuristics.graph_network import GraphNetwork
 from dt_alma.logic.reading import read_clause
+from dt_alma.proving.agenda import with_age
 from dt_alma.proving.derivation import Step
+from dt_alma.proving.learning.borrowed import Borrowed
 from dt_alma.proving.learning.hindsight import Notebook
 from dt_alma.proving.learning.network import ClauseNetwork, Guide
 from dt_alma.proving.learning.training import train_guide
@@ -102,6 +105,15 @@ def test_problems_with_nothing_to_teach_leave_no_folder(tmp_path):
     with pytest.raises(DtAlmaError, match="nothing to learn"):
         train_guide([problem_from_text("p.", "q")], tmp_path / "guide", TINY)
     assert not list(tmp_path.iterdir())
+
+
+def test_a_heuristic_for_the_reasoner_steers_the_prover():
+    problem, searches = word_problem(0), set()
+    for seed in range(3):
+        torch.manual_seed(seed)
+        result = attempt(problem, (with_age(Borrowed(GraphNetwork(hops=1).eval()), 5),), 30, inf)
+        searches.add(tuple(step.clause for step in result.searches[0].given))
+    assert len(searches) > 1
 
 
 def test_the_command_writes_a_folder_that_prove_takes_until_it_is_damaged(tmp_path, monkeypatch):

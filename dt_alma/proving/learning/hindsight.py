@@ -10,7 +10,7 @@ from typing import TypeVar
 from dt_alma.logic.clauses import Clause
 from dt_alma.logic.discrimination import DiscriminationTree
 from dt_alma.logic.subsumption import subsumes
-from dt_alma.logic.terms import compound, negation, rename
+from dt_alma.logic.terms import compound, rename
 from dt_alma.proving.derivation import Step
 from dt_alma.proving.goals import GoalView
 from dt_alma.proving.problem import Problem
@@ -28,8 +28,8 @@ class Notebook:
         self.posed: dict[Problem, Proof] = {}
         self.found: dict[Clause, Proof] = {}
         self._axioms = problems[0].axioms
-        self._questions = {problem: fact for problem in problems if (fact := _asked_fact(problem))}
-        self._forbidden = [fact for problem in held_out if (fact := _asked_fact(problem))]
+        self._questions = {problem: fact for problem in problems if (fact := problem.asked)}
+        self._forbidden = [fact for problem in held_out if (fact := problem.asked)]
 
     def record(self, problem: Problem, attempt: Attempt, hindsight: int) -> None:
         """Note the proof, if any, and up to `hindsight` new facts: simple ones, and near misses."""
@@ -85,11 +85,6 @@ def _most_general(facts: list[Step]) -> tuple[list[Step], DiscriminationTree[Ste
 def _strangeness(fact: Clause, goal: GoalView) -> float:
     """How unlike a real goal a fact is. Most of what a search derives is long and full of idle variables."""
     return fact.size + 2 * len(fact.variables) - 0.75 * goal.overlap(fact)
-
-
-def _asked_fact(problem: Problem) -> Clause | None:
-    goals = problem.goals
-    return Clause.fact(negation(goals[0].literal)) if len(goals) == 1 and goals[0].is_fact else None
 
 
 def _keep_shorter(proofs: dict[Goal, Proof], goal: Goal, last: Step) -> None:

@@ -3,16 +3,19 @@
 import dataclasses
 from pathlib import Path
 
-from safetensors.torch import load_file, save_file
+from safetensors.torch import load_file, save
 
 from dt_alma.files import opening, read_manifest, write_manifest
+from dt_alma.heuristics.saving import load_heuristic
 from dt_alma.proving.agenda import Portfolio, with_age
+from dt_alma.proving.learning.borrowed import Borrowed
 from dt_alma.proving.learning.network import ClauseNetwork, Guide
 from dt_alma.proving.settings import GuideSettings
 
 KIND = "proof guide"
 _WEIGHTS = "weights.safetensors"
 _PICKS_PER_OLDEST = 50
+_BORROWED_PICKS_PER_OLDEST = 5
 
 
 def guided_policy(network: ClauseNetwork, settings: GuideSettings) -> Portfolio:
@@ -20,14 +23,16 @@ def guided_policy(network: ClauseNetwork, settings: GuideSettings) -> Portfolio:
 
 
 def save_guide(folder: Path, network: ClauseNetwork, settings: GuideSettings, **record: object) -> None:
-    save_file(network.state_dict(), folder / _WEIGHTS)
+    (folder / _WEIGHTS).write_bytes(save(network.state_dict()))
     write_manifest(folder, KIND, settings=dataclasses.asdict(settings), **record)
 
 
 def load_guide(folder: Path) -> Portfolio:
-    saved = read_manifest(folder, KIND)["settings"]
+    manifest = read_manifest(folder, KIND, "heuristic")
+    if manifest["kind"] != KIND:
+        return (with_age(Borrowed(load_heuristic(folder).network), _BORROWED_PICKS_PER_OLDEST),)
     with opening(folder, KIND):
-        settings = GuideSettings(**saved)
+        settings = GuideSettings(**manifest["settings"])
         network = ClauseNetwork(settings.width, settings.layers)
         network.load_state_dict(load_file(folder / _WEIGHTS))
     return guided_policy(network, settings)
