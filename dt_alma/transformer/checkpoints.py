@@ -21,9 +21,19 @@ _STATE = "trainer_state.json"
 
 def begin_run(out: Path, run: dict[str, Any], *, overwrite: bool, resume: bool) -> Path | None:
     """Make the folder to train in. Returns the checkpoint to go on from, if resuming and there is one."""
+    checkpoint = begin_resumable(out, run, _STATE, overwrite=overwrite, resume=resume)
+    if checkpoint:
+        _require_whole(checkpoint)
+    return checkpoint
+
+
+def begin_resumable(
+    out: Path, run: dict[str, Any], last_file: str, *, overwrite: bool, resume: bool
+) -> Path | None:
+    """The same for any run that writes folders `checkpoint-N`, each with `last_file` once it is finished."""
     partial = partial_folder(out)
     checkpoints = sorted(
-        partial.glob(f"checkpoint-*/{_STATE}"), key=lambda path: int(path.parent.name.split("-")[1])
+        partial.glob(f"checkpoint-*/{last_file}"), key=lambda path: int(path.parent.name.split("-")[1])
     )
     if checkpoints and not (resume or overwrite):
         raise DtAlmaError(
@@ -40,7 +50,6 @@ def begin_run(out: Path, run: dict[str, Any], *, overwrite: bool, resume: bool) 
             raise DtAlmaError(
                 f"{partial}: cannot resume: `{key}` was {earlier.get(key)!r} and is now {value!r}"
             )
-    _require_whole(checkpoints[-1].parent)
     return checkpoints[-1].parent
 
 
