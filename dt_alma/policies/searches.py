@@ -33,7 +33,7 @@ def beam_search(start: Episode, budget: Budget, playout: Policy | None = None) -
         allowance = budget.spent + budget.left // steps_left
         cost = steps_left if playout else 1
         children = {}
-        for parent, option in ((parent, option) for parent in beam for option in parent.options):
+        for parent, option in ((each, option) for each in beam for option in each.options):
             if budget.spent + cost > allowance:
                 break
             child = _fork(parent)
