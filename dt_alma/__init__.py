@@ -19,6 +19,7 @@ _HOMES = {
     "train": "stages",
     "evaluate": "stages",
     "optimum": "stages",
+    "improve": "transformer.improving.loop",
     "check": "trajectories.checking",
     "convert": "trajectories.formats",
     "reason": "reasoning",
@@ -34,6 +35,7 @@ _HOMES = {
     "Reasoner": "reasoner.reasoner",
     "GenerateSettings": "trajectories.settings",
     "TrainSettings": "transformer.settings",
+    "ImproveSettings": "transformer.improving.settings",
     "EvaluateSettings": "evaluation.settings",
     "DtAlmaError": "errors",
 }

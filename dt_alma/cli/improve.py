@@ -3,8 +3,16 @@ from typing import Any
 
 import click
 
-from dt_alma.cli.options import out_options, push_option, resume_flag, settings_options, task_options
-from dt_alma.transformer.improve_settings import ImproveSettings
+from dt_alma.cli.options import (
+    json_flag,
+    out_options,
+    print_json,
+    push_option,
+    resume_flag,
+    settings_options,
+    task_options,
+)
+from dt_alma.transformer.improving.settings import ImproveSettings
 
 
 @click.command()
@@ -13,6 +21,7 @@ from dt_alma.transformer.improve_settings import ImproveSettings
 @out_options
 @resume_flag
 @push_option
+@json_flag
 @settings_options(ImproveSettings)
 def improve(
     task: str,
@@ -20,6 +29,7 @@ def improve(
     overwrite: bool,
     resume: bool,
     push_to_hub: str | None,
+    as_json: bool,
     settings: ImproveSettings,
     **changes: Any,
 ) -> None:
@@ -28,9 +38,26 @@ def improve(
     It starts from random episodes alone. TASK is a built-in name, a task file, or a .pl file with
     --count or --goal.
     """
+    import msgspec
+
     from dt_alma.hub import publishing
+    from dt_alma.processes import is_main
     from dt_alma.tasks.loading import load_task
-    from dt_alma.transformer import improving
+
+    loaded = load_task(task, **changes)
+
+    from dt_alma.transformer.improving import loop, results
 
     with publishing(out, push_to_hub):
-        improving.improve(load_task(task, **changes), out, settings, overwrite=overwrite, resume=resume)
+        result = loop.improve(loaded, out, settings, overwrite=overwrite, resume=resume)
+    if not is_main():
+        return
+    if as_json:
+        print_json(msgspec.to_builtins(result))
+        return
+    click.echo(
+        f"Best return at random: {result.best_random:,.10g}\n"
+        f"Best found in {result.engine_steps:,} engine steps: {result.best_found:,.10g}\n"
+        f"The model unaided: {result.unaided:,.10g}\n"
+        f"The model is in {out}, with a plot in {results.PLOT}."
+    )

@@ -1,0 +1,92 @@
+"""The learning half of the loop: a few updates at a time, on trajectories that keep changing."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from random import Random
+
+import numpy as np
+import torch
+
+from dt_alma.errors import DtAlmaError
+from dt_alma.tasks.task import Task
+from dt_alma.trajectories.experience import Experience, fingerprint
+from dt_alma.trajectories.formats import CompactFormat
+from dt_alma.transformer.examples import fit_layout
+from dt_alma.transformer.hardware import best_device
+from dt_alma.transformer.improving.archive import Elite
+from dt_alma.transformer.improving.settings import ImproveSettings
+from dt_alma.transformer.networks import adopt_tokenizer, new_gpt2
+from dt_alma.transformer.objective import Batch, collate, labelled_tokens, summed_loss
+from dt_alma.transformer.optimizers import make_optimizer
+from dt_alma.transformer.sampling import batched_by_length
+from dt_alma.transformer.saving import Model
+from dt_alma.transformer.settings import TrainSettings
+from dt_alma.transformer.tokenizing import learn_tokenizer
+
+_VOCABULARY = 512
+_WARM_UP = 3
+
+
+def teach(
+    model: Model | None, drawn: Sequence[Elite], task: Task, settings: ImproveSettings, rng: Random
+) -> Model:
+    """One pass over `drawn`, by `model` or else by a new one.
+
+    The tokenizer is learnt afresh and the network moved over to it, because good trajectories
+    soon hold clauses many times longer than any in the first random ones.
+    """
+    texts = (CompactFormat.write(elite.steps, task.steps) for elite in drawn)
+    tokenizer = learn_tokenizer(texts, CompactFormat, _VOCABULARY)
+    rows = {id(elite): row for row, elite in enumerate(drawn)}
+    distinct = {row: drawn[row].steps for row in rows.values()}
+    layout, windows = fit_layout(
+        distinct, task.steps, tokenizer, "compact", settings.context, Path(task.name)
+    )
+    if model:
+        adopt_tokenizer(model.network, model.layout.tokenizer, tokenizer)
+        model.layout = layout
+    else:
+        torch.manual_seed(settings.seed)
+        model = Model(
+            new_gpt2(layout, settings.layers, settings.width).to(best_device()), layout, Experience()
+        )
+    for row in distinct:
+        _note(model.experience, drawn[row])
+    examples = [rng.choice(windows[rows[id(elite)]]) for elite in drawn]
+    lengths = np.array([len(each.tokens) for each in examples])
+    order = batched_by_length(lengths, settings.batch_size, np.random.default_rng(rng.getrandbits(62)))
+    batches = [
+        collate([examples[place] for place in each]) for each in order.reshape(-1, settings.batch_size)
+    ]
+    _train(model, batches, settings.learning_rate)
+    return model
+
+
+def _note(experience: Experience, elite: Elite) -> None:
+    actions = [step.action for step in elite.steps]
+    if fingerprint(elite.problem_seed, actions) not in experience.fingerprints:
+        experience.add(elite.total, elite.problem_seed, actions)
+
+
+def _train(model: Model, batches: Sequence[Batch], learning_rate: float) -> None:
+    """The optimizer starts anew, as the vocabulary has changed. So a model folder is a whole checkpoint."""
+    network = model.network.train()
+    optimizer = make_optimizer(network, "muon", learning_rate)
+    schedule = torch.optim.lr_scheduler.LambdaLR(
+        optimizer, lambda update: min((update + 1) / _WARM_UP, 1 - update / len(batches))
+    )
+    total = 0.0
+    for batch in batches:
+        batch = {name: tensor.to(network.device) for name, tensor in batch.items()}
+        loss = summed_loss(network, batch, TrainSettings.state_weight) / labelled_tokens(batch)
+        loss.backward()
+        torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0)
+        optimizer.step()
+        optimizer.zero_grad()
+        schedule.step()
+        total += loss.item()
+    if not np.isfinite(total):
+        raise DtAlmaError("training diverged; lower `learning_rate`")
+    done = model.history[-1]["step"] if model.history else 0
+    model.history.append({"step": done + len(batches), "loss": total / len(batches)})
+    network.eval()
