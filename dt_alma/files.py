@@ -3,9 +3,11 @@
 import json
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import Any
+
+import msgspec
 
 from dt_alma import __version__
 from dt_alma.errors import DtAlmaError
@@ -53,16 +55,21 @@ def read_yaml(path: Path) -> dict[Any, Any]:
     return values or {}
 
 
+def opening(source: object, what: str) -> AbstractContextManager[None]:
+    """Turn a failure to load into one message."""
+    return explained(f"{source}: cannot open this {what}")
+
+
 @contextmanager
-def opening(source: object, what: str) -> Iterator[None]:
-    """Turn a failure to load into one message. Each library that reads weights raises its own errors."""
+def explained(failure: str) -> Iterator[None]:
+    """Report any error as `failure` and its cause. Libraries that read, write or send files each raise their own."""
     try:
         yield
     except DtAlmaError:
         raise
     except Exception as fault:
         cause = str(fault).strip().partition("\n")[0] or type(fault).__name__
-        raise DtAlmaError(f"{source}: cannot open this {what}: {cause}") from fault
+        raise DtAlmaError(f"{failure}: {cause}") from fault
 
 
 def write_whole(path: Path, text: str) -> None:
@@ -91,6 +98,11 @@ class Manifest(dict[str, Any]):
 
     def __missing__(self, key: str) -> Any:
         raise DtAlmaError(f"{self.path}: the entry `{key}` is missing, so the folder is damaged")
+
+    def entry(self, key: str, kind: Any) -> Any:
+        """An entry that must be of the type `kind`."""
+        with explained(f"{self.path}: the entry `{key}` is damaged"):
+            return msgspec.convert(self[key], kind)
 
 
 def read_manifest(folder: Path, *kinds: str) -> Manifest:

@@ -4,8 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from dt_alma.errors import DtAlmaError
-from dt_alma.files import read_manifest
+from dt_alma.files import explained, read_manifest
 from dt_alma.processes import on_main
 from dt_alma.progress import notice
 
@@ -16,15 +15,9 @@ def publish(folder: str | Path, repository: str) -> str:
 
     kind = read_manifest(Path(folder), "dataset", "model", "heuristic")["kind"]
     repo_type = "dataset" if kind == "dataset" else "model"
-    try:
+    with explained(f"{folder} is saved, but could not be published as {repository}"):
         address = HfApi().create_repo(repository, repo_type=repo_type, private=True, exist_ok=True)
         HfApi().upload_folder(repo_id=address.repo_id, repo_type=repo_type, folder_path=folder)
-    # The Hub client raises its own errors and its HTTP library's, which share no base class.
-    except Exception as fault:
-        cause = str(fault).strip().partition("\n")[0] or type(fault).__name__
-        raise DtAlmaError(
-            f"{folder} is saved, but could not be published as {repository}: {cause}"
-        ) from fault
     return str(address)
 
 

@@ -58,7 +58,7 @@ def from_all(work: Callable[[], Result]) -> list[Result]:
 def on_main(work: Callable[[], Result]) -> Result:
     """Run `work` in the main process alone, and give every process its result."""
     result: Any = from_all(lambda: work() if is_main() else None)[0]
-    return result  # type: ignore[no-any-return]
+    return result
 
 
 def ordered_map(

@@ -99,7 +99,7 @@ class Dataset:
         return carried_task(self.manifest, trust_code=trust_code)
 
     def rows(self, *columns: str) -> Iterator[dict[str, Any]]:
-        for name in self.manifest["files"]:
+        for name in self.manifest.entry("files", list[str]):
             path = self.folder / name
             try:
                 with pq.ParquetFile(path) as file:

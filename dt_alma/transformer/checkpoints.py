@@ -10,9 +10,8 @@ from safetensors import safe_open
 from transformers.trainer_pt_utils import safe_globals
 
 from dt_alma.errors import DtAlmaError
-from dt_alma.files import begin_folder, partial_folder, read_text
+from dt_alma.files import begin_folder, opening, partial_folder, read_text
 from dt_alma.processes import process_count
-from dt_alma.transformer.networks import opening
 
 _RUN = "run.json"
 # Trainer writes this last, so a checkpoint without it was interrupted.

@@ -1,11 +1,13 @@
 """Which rows of a dataset a model trains on, and in what order."""
 
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
 
 from dt_alma.errors import DtAlmaError
+from dt_alma.tasks.episode import WAIT
 from dt_alma.trajectories.dataset import Dataset
 from dt_alma.trajectories.experience import Experience, fingerprint
 
@@ -58,6 +60,11 @@ def split_dataset(dataset: Dataset, withheld: list[int], rng: np.random.Generato
     for row, is_training in zip(dataset.rows(*columns), training, strict=True):
         if is_training:
             experience.add(row["return"], row["problem"], row["actions"])
+    if len(experience.fingerprints) == 1 and {*chain(*experience.examples.values())} == {WAIT}:
+        raise DtAlmaError(
+            f"{dataset.folder}: its trajectories only wait, so there is no choice to learn; forward and backward "
+            "inferences become choices when a task file lists them under `ration`"
+        )
     validation = np.flatnonzero(held_out)[np.unique(prints[held_out], return_index=True)[1]]
     shortest_first = np.lexsort((prints, lengths))
     return Split(returns, shortest_first[training[shortest_first]], validation, experience)

@@ -3,21 +3,21 @@
 from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
+from msgspec import Meta
 from transformers import AutoModelForCausalLM, AutoTokenizer
 
 from dt_alma.cards import fenced, fenced_yaml, task_section, write_card
 from dt_alma.errors import DtAlmaError
-from dt_alma.files import read_manifest, write_manifest
+from dt_alma.files import explained, opening, read_manifest, write_manifest
 from dt_alma.ranges import ranges_text
 from dt_alma.settings import require_known
 from dt_alma.tasks.task import Task
 from dt_alma.trajectories.experience import Experience
 from dt_alma.trajectories.formats import FORMATS
 from dt_alma.transformer.hardware import best_device
-from dt_alma.transformer.networks import opening
 from dt_alma.transformer.transcript import Layout
 
 _FINGERPRINTS = "fingerprints.npy"
@@ -36,8 +36,9 @@ def save_model(model: Model, folder: Path, task: Task, settings: dict[str, Any])
     layout, experience = model.layout, model.experience
     model.network.config.use_cache = True  # Trainer turns it off, and plain `generate` is slow without.
     model.network.generation_config.pad_token_id = layout.tokenizer.eos_token_id
-    model.network.save_pretrained(folder)
-    layout.tokenizer.save_pretrained(folder)
+    with explained(f"{folder}: cannot save the model"):
+        model.network.save_pretrained(folder)
+        layout.tokenizer.save_pretrained(folder)
     np.save(folder / _FINGERPRINTS, np.array(sorted(experience.fingerprints), np.int64))
     write_card(
         folder,
@@ -82,8 +83,8 @@ def load_model(folder: str | Path) -> Model:
         if loading["missing_keys"] or len(tokenizer) > network.get_input_embeddings().num_embeddings:
             raise DtAlmaError(f"{folder}: its weights, config and tokenizer do not belong together")
         experience = Experience(
-            Counter(dict(manifest["returns"])),
-            dict(manifest["examples"]),
+            Counter(dict(manifest.entry("returns", Annotated[list[tuple[int, int]], Meta(min_length=1)]))),
+            dict(manifest.entry("examples", Annotated[list[tuple[int, list[str]]], Meta(min_length=1)])),
             set(np.load(folder / _FINGERPRINTS).tolist()),
         )
         layout = Layout(
@@ -93,4 +94,9 @@ def load_model(folder: str | Path) -> Model:
             int(manifest["action_room"]),
             manifest["rename"],
         )
-    return Model(network.to(best_device()).eval(), layout, experience, manifest["history"])
+    return Model(
+        network.to(best_device()).eval(),
+        layout,
+        experience,
+        manifest.entry("history", list[dict[str, int | float]]),
+    )

@@ -10,6 +10,7 @@ from transformers import PrinterCallback, Trainer, TrainerCallback, TrainingArgu
 from transformers.integrations import get_available_reporting_integrations
 
 from dt_alma.errors import DtAlmaError
+from dt_alma.files import explained
 from dt_alma.processes import from_all, process_count
 from dt_alma.progress import progress_bar
 from dt_alma.transformer.hardware import best_device
@@ -98,6 +99,10 @@ class TrajectoryTrainer(Trainer):
     ) -> Any:
         # Gradients are averaged over processes afterwards, which the last factor undoes.
         return summed_loss(model, inputs, self.state_weight) / num_items_in_batch * process_count()
+
+    def _save_checkpoint(self, *args: Any, **kwargs: Any) -> None:
+        with explained(f"{self.args.output_dir}: cannot save a checkpoint (make room, then pass --resume)"):
+            super()._save_checkpoint(*args, **kwargs)
 
     def floating_point_ops(self, inputs: Batch) -> int:
         return 0  # Trainer recounts the parameters at every update for a figure that nobody here reads.

@@ -43,6 +43,8 @@ class Course:
 
 def train_model(dataset: Dataset, out: Path, settings: TrainSettings, overwrite: bool, resume: bool) -> None:
     require_runnable(settings)
+    if dataset.folder.resolve().is_relative_to(out.resolve()):
+        raise DtAlmaError(f"{out}: holds the dataset, which the model would replace; choose another --out")
     on_main(lambda: require_free(out, overwrite))
     course = prepare(dataset, settings)
     recorded = dataclasses.asdict(course.settings)
