@@ -31,8 +31,6 @@ if TYPE_CHECKING:
 _FAMILY_EPISODES = 100
 _MOST_DEFAULT_TARGETS = 128
 _BASELINE_STEPS = 3_000
-_MOST_PER_BATCH = 128
-_CACHE_BYTES = 2**30
 
 _Trial = tuple[int | None, int]
 """A target, and the number of the episode to try it in."""
@@ -54,7 +52,7 @@ def evaluate_policy(
         for target in _targets(settings, model, task, optima[0])
         for number in range(episodes)
     ]
-    size = min(_batch_size(model), -(-len(trials) // process_count()))
+    size = min(policy.batch_size, -(-len(trials) // process_count()))
     batches = [trials[start : start + size] for start in range(0, len(trials), size)]
     rollouts: list[Rollout] = []
     with progress_bar("Evaluating", len(trials), "rollouts") as bar:
@@ -94,15 +92,6 @@ def _targets(
     seen = sorted(model.experience.returns)
     best = max(seen[-1], exact.optimum or seen[-1])
     return sorted({*seen[:: -(-len(seen) // _MOST_DEFAULT_TARGETS)], seen[-1], best, best + 1})
-
-
-def _batch_size(model: Model | None) -> int:
-    """As many rows as keep a full key-value cache within bounds."""
-    if model is None:
-        return _MOST_PER_BATCH
-    config = model.network.config
-    row_bytes = 8 * config.num_hidden_layers * config.hidden_size * model.layout.context
-    return max(1, min(_MOST_PER_BATCH, _CACHE_BYTES // row_bytes))
 
 
 def _start(
@@ -175,12 +164,13 @@ def _same_problems(task: Task, other: Task) -> bool:
 def _mean_return(baseline: str, task: Task, settings: EvaluateSettings, episodes: int) -> float:
     """On the same problems for a family; otherwise over as many episodes as take about a second."""
     count = episodes if task.family else max(1, _BASELINE_STEPS // task.steps // (task.steps // 6 + 1))
+    policy = unlearned_policy(baseline)
     batches = [
-        range(start, min(count, start + _MOST_PER_BATCH)) for start in range(0, count, _MOST_PER_BATCH)
+        range(count)[start : start + policy.batch_size] for start in range(0, count, policy.batch_size)
     ]
 
     def returns(numbers: range) -> list[int]:
         started = _start(task, settings, [(None, number) for number in numbers])
-        return [episode.total for episode in roll_out(unlearned_policy(baseline), started)]
+        return [episode.total for episode in roll_out(policy, started)]
 
     return fmean(chain.from_iterable(ordered_map(returns, batches)))

@@ -30,7 +30,9 @@ class Agenda:
         return twin
 
     def extend(self, inferences: list[Inference]) -> None:
-        self.pending.update(dict.fromkeys(inferences))
+        pending = self.pending
+        for inference in inferences:
+            pending[inference] = None
         self._buffer += inferences
 
     def buffered(self) -> list[Inference]:
@@ -40,14 +42,14 @@ class Agenda:
 
     def admit(self, priorities: Iterable[float], threshold: float = inf) -> None:
         """Score what `buffered()` last listed. Those strictly below θ are queued, at that priority."""
-        refused = []
+        refused, queue, serial = [], self._queue, self._admitted
         for inference, priority in zip(self._buffer, priorities, strict=True):
             if priority < threshold:
-                self._admitted += 1
-                heappush(self._queue, (priority, self._admitted, inference))
+                serial += 1
+                heappush(queue, (priority, serial, inference))
             else:
                 refused.append(inference)
-        self._buffer = refused
+        self._buffer, self._admitted = refused, serial
 
     def forget_refused(self) -> None:
         """Give up what `admit` just refused. For a policy that would refuse it again at every later step."""

@@ -30,19 +30,23 @@ class LiteralIndex:
         for positive, atom, place in clause.literals:
             self._atoms.discard(positive, atom, (clause, place))
 
-    def pairs_with(self, clause: Clause, cheap_match: bool) -> list[Inference]:
+    def pairs_with(self, clause: Clause, cheap_match: bool, sift: bool = False) -> list[Inference]:
         """Each literal of `clause` against each filed literal of the other sign.
 
-        The cheap match compares predicates alone. Otherwise most pairs that must fail are left out.
+        The cheap match compares predicates alone. Otherwise most pairs that must fail are left out,
+        and with `sift` all of them are.
         """
         partners = self._atoms.same_predicate if cheap_match else self._atoms.candidates
+        make = _resolving_pair if sift else _pair
         pairs = []
         for positive, atom, place in clause.literals:
-            for other, other_place in partners(not positive, atom):
-                if positive:
-                    pairs.append(_pair(clause, place, other, other_place))
-                else:
-                    pairs.append(_pair(other, other_place, clause, place))
+            for other, its_place in partners(not positive, atom):
+                if (
+                    pair := make(clause, place, other, its_place)
+                    if positive
+                    else make(other, its_place, clause, place)
+                ):
+                    pairs.append(pair)
         return pairs
 
 
@@ -74,11 +78,11 @@ class Pairs:
         else:
             self._index.discard(clause)
 
-    def discover(self) -> Iterator[list[Inference]]:
+    def discover(self, sift: bool) -> Iterator[list[Inference]]:
         """New pairs, a clause's worth at a time. The caller may stop after any batch and go on later."""
         for clause in list(self._unpaired):
             del self._unpaired[clause]
-            pairs = self._index.pairs_with(clause, self.cheap_match)
+            pairs = self._index.pairs_with(clause, self.cheap_match, sift)
             self._index.add(clause)
             if pairs:
                 yield pairs
@@ -88,6 +92,11 @@ class Pairs:
         return self._index.pairs_with(clock, cheap_match=False)
 
 
-@lru_cache(MEMO_SIZE)
 def _pair(positive: Clause, head_place: int, negative: Clause, body_place: int) -> Inference:
     return Inference(Method.RESOLUTION, (positive, negative), (head_place, body_place))
+
+
+@lru_cache(MEMO_SIZE)
+def _resolving_pair(positive: Clause, head_place: int, negative: Clause, body_place: int) -> Inference | None:
+    pair = _pair(positive, head_place, negative, body_place)
+    return pair if pair.conclusions else None

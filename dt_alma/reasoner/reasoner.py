@@ -82,7 +82,10 @@ class Reasoner:
     def copy(self) -> Reasoner:
         """An independent reasoner in the same state."""
         twin = object.__new__(Reasoner)
-        twin.__dict__.update(self.__dict__)
+        # Copying `__dict__` would be shorter, but it slows every later attribute access on both.
+        twin.time, twin.clock, twin._searches = self.time, self.clock, self._searches
+        twin.rationed, twin.cheap_match, twin.limit = self.rationed, self.cheap_match, self.limit
+        twin._discovered, twin._produced, twin._delayed = self._discovered, self._produced, self._delayed
         twin.beliefs, twin.goals, twin._agenda = self.beliefs.copy(), self.goals.copy(), self._agenda.copy()
         twin._automatic, twin._queued = self._automatic[:], self._queued[:]
         twin._new_goals, twin._pairs = self._new_goals[:], self._pairs.copy()
@@ -288,8 +291,8 @@ class Reasoner:
         self._require_room()
         # Pairs are by far the commonest inferences and are all filed alike, so they go in whole batches.
         file = self._agenda.extend if Method.RESOLUTION in self.rationed else self._automatic.extend
-        for pairs in self._pairs.discover():
-            file(list(filter(conclusions_of, pairs)) if sift else pairs)
+        for pairs in self._pairs.discover(sift):
+            file(pairs)
             self._require_room()
         if self._forward:
             for matches in self._forward.discover(self.beliefs, self.time):

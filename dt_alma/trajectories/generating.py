@@ -24,8 +24,6 @@ from dt_alma.trajectories.settings import GenerateSettings
 # An unguided attempt needs more steps than the horizon to find a derivation that fits in it.
 _HINDSIGHT_REACH = 3
 _STEPS_PER_CHUNK = 12_000
-# Small enough that a batch of episodes stays in the processor's cache.
-_EPISODES_PER_BATCH = 64
 
 
 def generate_dataset(
@@ -60,8 +58,8 @@ def _play_chunk(task: Task, policy: Policy, settings: GenerateSettings, numbers:
     rows = []
     played = task.with_steps(_HINDSIGHT_REACH * task.steps) if settings.hindsight else task
     with _fewer_collections():
-        for start in range(0, len(numbers), _EPISODES_PER_BATCH):
-            batch = numbers[start : start + _EPISODES_PER_BATCH]
+        for start in range(0, len(numbers), policy.batch_size):
+            batch = numbers[start : start + policy.batch_size]
             episodes = start_episodes(played, batch, seed=settings.seed, cheap_match=policy.cheap_match)
             for episode in episodes:
                 episode.target = settings.target

@@ -1,30 +1,16 @@
 """The network to train: a new GPT-2, or a pretrained causal language model fitted to the task's tokens."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
 
 import torch
 import transformers
 from transformers import AutoConfig, AutoModelForCausalLM, AutoTokenizer, GPT2Config, GPT2LMHeadModel
 
-from dt_alma.errors import DtAlmaError
+from dt_alma.files import opening
 from dt_alma.transformer.settings import HEAD_WIDTH
 from dt_alma.transformer.transcript import Layout
 
 transformers.logging.disable_progress_bar()
-
-
-@contextmanager
-def opening(source: object, what: str) -> Iterator[None]:
-    """Turn a failure to load into one message. Each library under transformers raises its own kind of error."""
-    try:
-        yield
-    except DtAlmaError:
-        raise
-    except Exception as fault:
-        cause = str(fault).strip().partition("\n")[0] or type(fault).__name__
-        raise DtAlmaError(f"{source}: cannot open this {what}: {cause}") from fault
 
 
 def new_gpt2(layout: Layout, layers: int, width: int, dropout: float = 0.0) -> Any:

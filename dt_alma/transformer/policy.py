@@ -18,6 +18,9 @@ from dt_alma.transformer.transcript import Layout, OutOfContext, Tokens, Transcr
 
 OUT_OF_CONTEXT = "(out of context)"
 
+_MOST_ROWS = 128
+_CACHE_BYTES = 2**30
+
 
 class _Reading:
     """How far the model has read into one episode."""
@@ -59,6 +62,9 @@ class TransformerPolicy(Policy):
         self, model: Model, *, mode: Literal["closed", "guided"] = "closed", temperature: float = 0.0
     ) -> None:
         self.model, self.mode, self.temperature = model, mode, temperature
+        config = model.network.config
+        row_bytes = 8 * config.num_hidden_layers * config.hidden_size * model.layout.context
+        self.batch_size = max(1, min(_MOST_ROWS, _CACHE_BYTES // row_bytes))
         self._readings: dict[Episode, _Reading] = {}
         self._decoder: Decoder | None = None
         self._rows: dict[_Reading, int] = {}

@@ -9,12 +9,12 @@ from dt_alma.transformer.settings import HEAD_WIDTH, MAX_CONTEXT, require_whole_
 
 @dataclass(frozen=True, kw_only=True)
 class ImproveSettings(Settings):
-    budget: int = setting(200_000, "Engine steps for the whole run, lookahead included.", at_least=1)
-    rounds: int = setting(10, "Turns of exploring, then training.", at_least=1, at_most=100_000)
+    budget: int = setting(150_000, "Engine steps for the whole run, lookahead included.", at_least=1)
+    rounds: int = setting(6, "Turns of exploring, then training.", at_least=1, at_most=100_000)
     model_share: float = setting(
         0.1, "The share of the budget that the model plays. 0 switches learning off.", at_least=0, at_most=1
     )
-    temperature: float = setting(1.0, "How freely the model samples.", at_least=0, at_most=100)
+    temperature: float = setting(0.5, "How freely the model samples.", at_least=0, at_most=100)
     keep: int = setting(4, "Trajectories kept in each niche of the archive.", at_least=1)
     problems: int = setting(200, "Problems to work on, if the task is a family.", at_least=1, at_most=2**32)
     parallel: int = setting(
