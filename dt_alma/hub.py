@@ -13,7 +13,7 @@ def publish(folder: str | Path, repository: str) -> str:
     """Upload a dataset or model, returning its address. A new repository is private until its owner opens it."""
     from huggingface_hub import HfApi
 
-    kind = read_manifest(Path(folder), "dataset", "model", "heuristic")["kind"]
+    kind = read_manifest(Path(folder), "dataset", "model", "heuristic", "proof guide")["kind"]
     repo_type = "dataset" if kind == "dataset" else "model"
     with explained(f"{folder} is saved, but could not be published as {repository}"):
         address = HfApi().create_repo(repository, repo_type=repo_type, private=True, exist_ok=True)

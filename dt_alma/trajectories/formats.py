@@ -151,7 +151,7 @@ class PaperFormat(Format):
 class CompactFormat(Format):
     """Each clause is written once and numbered; actions and removals give the numbers."""
 
-    words = r"\[|\]|(?:#\d+)?<\d+=|#\d+; |-(?=\d+:)|\d(?=\d*:):?|\d+[ >](?!-)|\d+>|.+?(?=#|<|$)"
+    words = r"\[|\]|(?:#\d+)?<\d+=|#\d+; |-(?=\d+:)|\d(?=\d*:):?|\d+[ >]|-\d+; |.+?(?:(?<!-)>|(?=#|<|$))"
 
     _STEP = re.compile(rf"([^<]*+)<\s*(\d{{1,9}})\s*=\s*({_NUMBER})\s*:((?:[^<>]|(?<=-)>)*+)>\s*(\]\s*\Z)?")
     _ENTRY = re.compile(r"-(\d{1,9})|(.+?) ?#(\d{1,9})")
@@ -164,7 +164,7 @@ class CompactFormat(Format):
         return "[" + self._continuation(step._replace(added=self.clauses), [])
 
     def _continuation(self, step: Step, removed: list[int]) -> str:
-        entries = [f"-{number}" for number in removed] + [
+        entries = [f"-{number}" for number in sorted(removed)] + [
             f"{clause}#{self.numbers[clause]}" for clause in step.added
         ]
         return f"{'; '.join(entries)}<{self.horizon - step.time}={step.return_to_go}:"

@@ -1,0 +1,62 @@
+"""Two real processes under `accelerate launch`, on the CPU."""
+
+import json
+import socket
+from pathlib import Path
+
+import pytest
+
+import dt_alma
+
+ROOT = Path(__file__).parents[2]
+
+
+@pytest.fixture
+def launch(cli, monkeypatch):
+    monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "")
+
+    def run(*arguments):
+        with socket.create_server(("127.0.0.1", 0)) as free:
+            port = free.getsockname()[1]
+        config = ROOT / "train" / "accelerate" / "two_processes.yaml"
+        return cli(
+            "launch", "--config_file", config, "--main_process_port", port, *arguments, program="accelerate"
+        )
+
+    return run
+
+
+def manifest(folder):
+    return json.loads((folder / "dt_alma.json").read_text())
+
+
+def test_two_processes_train_as_one_does(launch, small_dataset, tmp_path):
+    # A short context gives the two processes different numbers of labelled tokens.
+    settings = {
+        "layers": 1,
+        "width": 24,
+        "max_steps": 30,
+        "batch_size": 10,
+        "context": 34,
+        "precision": "fp32",
+    }
+    (tmp_path / "recipe.yaml").write_text(json.dumps(settings))
+    launch(ROOT / "train.py", small_dataset, "--recipe", tmp_path / "recipe.yaml", "--out", tmp_path / "two")
+    one = manifest(dt_alma.train(small_dataset, tmp_path / "one", **settings))["history"]
+    assert any("eval_loss" in entry for entry in one)
+    assert manifest(tmp_path / "two")["history"] == [pytest.approx(entry, rel=2e-3) for entry in one]
+
+
+def test_two_processes_generate_the_same_rows(launch, tmp_path):
+    launch("-m", "dt_alma", "generate", "k", "--episodes", 4100, "--out", tmp_path / "two")
+    # A file is named after a hash of its contents.
+    assert manifest(tmp_path / "two") == manifest(dt_alma.generate("k", tmp_path / "one", episodes=4100))
+
+
+def test_two_processes_count_each_rollout_once(launch, small_model):
+    result = json.loads(
+        launch("-m", "dt_alma", "evaluate", small_model, "--targets", "0..8", "--json").stdout
+    )
+    alone = dt_alma.evaluate(small_model, targets="0..8").to_dict()
+    assert len(result["targets"]) == 9
+    assert (result["targets"], result["baselines"]) == (alone["targets"], alone["baselines"])

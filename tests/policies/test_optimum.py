@@ -1,0 +1,46 @@
+import pytest
+
+import dt_alma
+from dt_alma.policies.lookahead import Lookahead
+
+
+def every_return(episode):
+    if episode.done:
+        return {episode.total}
+    children = [(child := episode.copy(), child.step(option))[0] for option in episode.options]
+    return set().union(*map(every_return, children))
+
+
+@pytest.mark.parametrize(
+    "task",
+    [
+        dt_alma.load_task("k", steps=4),
+        dt_alma.Task(
+            kb="p(s(a)). if(p(X), q(s(X))). not(q(s(s(a)))). fif(q(X), r(X)).", reward={"count": "s"}, steps=4
+        ),
+        dt_alma.Task(kb="if(p(X), p(s(X))).", observations={2: ["p(a)"]}, reward={"count": "s"}, steps=5),
+        dt_alma.Task(kb="a. if(a, b). if(b, c). if(a, d).", reward={"goal": "c"}, steps=3),
+    ],
+)
+def test_merging_states_loses_no_return(task):
+    assert dt_alma.optimum(task).reachable == sorted(every_return(dt_alma.start_episodes(task, [0])[0]))
+
+
+def test_the_papers_target_of_22_is_impossible():
+    found = dt_alma.optimum("k")
+    assert (found.optimum, found.reachable, found.feasible(22)) == (21, list(range(22)), False)
+
+
+def test_a_spent_budget_is_unknown_and_not_infeasible():
+    found = dt_alma.optimum("k", budget=1000)
+    assert (found.optimum, found.feasible(22)) == (None, None)
+    assert found.engine_steps <= 1000
+
+
+@pytest.mark.parametrize(("maximise", "expected"), [(True, 6), (False, 4)])
+def test_lookahead_turns_chance_into_a_plan(maximise, expected):
+    (episode,) = dt_alma.start_episodes(dt_alma.load_task("k", steps=3), [0])
+    episode.target = 4
+    search = Lookahead(dt_alma.load_policy("random"), 200, maximise=maximise)
+    dt_alma.roll_out(search, [episode])
+    assert (episode.total, search.engine_steps[episode]) == (expected, 200 * (3 + 2 + 1))

@@ -1,0 +1,79 @@
+import random
+
+import pytest
+
+import dt_alma
+
+K = "l(a); l(X) --> l(f(X)); l(X) --> l(g(X))"
+TRUE = f"[<3===={K}; now(0)::::l(a); l(X) --> l(f(X))>||||||||\n<2===={K}; l(f(a)); now(1)::::l(f(a)); l(X) --> l(f(X))>]"
+
+
+@pytest.fixture
+def check(tmp_path):
+    def run(text, **options):
+        (tmp_path / "t.txt").write_bytes(text.encode())
+        return dt_alma.check(tmp_path / "t.txt", "k", **options)
+
+    return run
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        TRUE,
+        "\ufeff" + TRUE.replace("\n", "\r\n") + "\r\n\r\n",
+        TRUE.replace("====", "===\n").replace("::::", "::::\n  ").replace("||||||||", "|" * 10),
+        TRUE.replace("l(f(a)); now(1)", "now(1); l(f(a))"),
+        TRUE.replace("X", "Y7"),
+        # The authors' form: one more triple, whose action is never applied.
+        f"[<1===={K}; now(0)::::l(a); l(X) --> l(f(X))>||||||||<0===={K}; l(f(a)); now(1)::::l(f(a)); l(X) --> l(g(X))>]",
+    ],
+)
+def test_true_text_passes_however_it_is_laid_out(check, text):
+    assert check(text) == 1
+    assert check(text + "\n" + TRUE) == 2
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("<2=", "<1=", r"t.txt:2: trajectory 1: step 1: the return-to-go is 1, but the step before leaves 2"),
+        ("l(f(a)); now", "l(g(a)); now", "step 1: the state holds `l\\(g\\(a\\)\\)`"),
+        ("l(f(a)); now", "now", "step 1: the state lacks"),
+        ("now(1)", "now(2)", "step 1: the clock says 2"),
+        (
+            "::::l(a); l(X) --> l(f(X))",
+            "::::l(X) --> l(f(X)); l(a)",
+            "t.txt:1: .* step 0: .* not a legal action",
+        ),
+        ("::::l(f(a));", "::::l(a);", "step 1: .* not a legal action"),
+        ("::::l(a); l(X) --> l(f(X))", "::::wait", "not a legal action"),
+    ],
+)
+def test_the_first_untrue_part_is_named(check, old, new, message):
+    with pytest.raises(dt_alma.DtAlmaError, match=message):
+        check(TRUE.replace(old, new))
+
+
+def test_a_return_that_is_never_earned_passes_only_as_an_excerpt(check):
+    inflated = TRUE.replace("<3=", "<9=").replace("<2=", "<8=")
+    with pytest.raises(dt_alma.DtAlmaError, match="this last action earns 2"):
+        check(inflated)
+    assert check(inflated, excerpts=True) == 1
+
+
+def test_an_empty_file_is_not_a_pass(check):
+    with pytest.raises(dt_alma.DtAlmaError, match="no trajectory"):
+        check(" \n")
+
+
+@pytest.mark.parametrize("text", [TRUE, dt_alma.convert(TRUE, "compact")])
+def test_mangled_text_gets_a_message_or_still_means_the_same(check, text):
+    rng, refused = random.Random(0), 0
+    for _ in range(300):
+        start = rng.randrange(len(text))
+        try:
+            check(text[:start] + rng.choice(["", *"<>[]|=:;#@-(0X\n"]) + text[start + rng.randrange(3) :])
+        except dt_alma.DtAlmaError:
+            refused += 1
+    assert refused > 200
