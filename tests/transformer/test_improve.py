@@ -1,0 +1,97 @@
+import json
+
+import pytest
+
+import dt_alma
+from dt_alma.errors import DtAlmaError
+from dt_alma.tasks.episode import Episode
+from dt_alma.tasks.task import Task
+from dt_alma.transformer.improving import loop
+
+SMALL = {"steps": 7, "budget": 4_000, "rounds": 2, "updates": 8, "layers": 1, "width": 48, "context": 256}
+TINY = {"budget": 600, "rounds": 1, "updates": 8, "batch_size": 4, "layers": 1, "width": 48, "context": 256}
+
+
+@pytest.fixture(scope="module")
+def improved(tmp_path_factory):
+    """The folder, the result, and how often the engine was really called."""
+    folder, calls = tmp_path_factory.mktemp("improve") / "model", []
+    with pytest.MonkeyPatch.context() as patch:
+        for name in ("step", "preview"):
+            real = getattr(Episode, name)
+            patch.setattr(Episode, name, lambda *given, real=real: calls.append(real) or real(*given))
+        result = dt_alma.improve("k", folder, **SMALL)
+    return folder, result, len(calls)
+
+
+def assert_same_result(folder, other):
+    assert sorted(path.name for path in folder.iterdir()) == sorted(path.name for path in other.iterdir())
+    for name in ("improvement.json", "model.safetensors", "tokenizer.json", "dt_alma.json"):
+        assert (folder / name).read_bytes() == (other / name).read_bytes(), name
+
+
+def test_the_saved_model_beats_the_random_data_unaided(improved):
+    folder, result, _ = improved
+    (rollout,) = dt_alma.evaluate(folder, targets="best", budget=0).targets
+    assert rollout.hit and rollout.achieved == result.unaided == result.best_found > result.best_random
+    assert (folder / "improvement.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_every_engine_step_is_counted_and_within_the_budget(improved):
+    _, result, calls = improved
+    assert result.engine_steps == calls <= SMALL["budget"]
+    assert {point.player for point in result.curve} == {"random", "model", "edits", "exam"}
+
+
+def test_an_interrupted_run_resumes_to_the_same_result(improved, tmp_path, monkeypatch):
+    out, play_round = tmp_path / "model", loop._play_round
+    rounds = []
+
+    def interrupted_once(model, exploration):
+        rounds.append(exploration.round)
+        played = play_round(model, exploration)
+        if rounds == [0, 1, 2]:
+            raise KeyboardInterrupt
+        return played
+
+    monkeypatch.setattr(loop, "_play_round", interrupted_once)
+    with pytest.raises(KeyboardInterrupt):
+        dt_alma.improve("k", out, **SMALL)
+    assert not out.exists()
+    with pytest.raises(DtAlmaError, match="pass --resume"):
+        dt_alma.improve("k", out, **SMALL)
+    with pytest.raises(DtAlmaError, match="`seed` was 0 and is now 1"):
+        dt_alma.improve("k", out, resume=True, seed=1, **SMALL)
+    dt_alma.improve("k", out, resume=True, **SMALL)
+    assert rounds == [0, 1, 2, 2]
+    assert_same_result(out, improved[0])
+
+
+def test_two_processes_give_the_same_result_as_one(improved, cli, tmp_path):
+    flags = [f"--{name}={value}" for name, value in SMALL.items()]
+    launch = ("launch", "--multi_gpu", "--num_processes=2", "--main_process_port=0", "-m", "dt_alma")
+    printed = cli(
+        *launch, "improve", "k", "--out", tmp_path / "model", "--json", *flags, program="accelerate"
+    )
+    assert json.loads(printed.stdout)["engine_steps"] == improved[1].engine_steps
+    assert_same_result(tmp_path / "model", improved[0])
+
+
+def test_an_earlier_result_is_not_overwritten(improved):
+    with pytest.raises(DtAlmaError, match="--overwrite"):
+        dt_alma.improve("k", improved[0], **SMALL)
+
+
+def test_with_learning_off_the_model_only_learns_the_shortest_way_to_a_goal(tmp_path):
+    task = Task(kb="a. if(a, b). if(b, c). if(a, d). if(d, e).", reward={"goal": "c"}, steps=4)
+    result = dt_alma.improve(task, tmp_path / "model", model_share=0, **TINY)
+    assert "model" not in {point.player for point in result.curve}
+    (rollout,) = dt_alma.evaluate(tmp_path / "model", budget=0).targets
+    assert (rollout.achieved, rollout.actions) == (1, 2)
+
+
+def test_a_goal_out_of_reach_is_refused_and_leaves_nothing(tmp_path):
+    task = Task(kb="a. if(a, b). if(b, c).", reward={"goal": "c"}, steps=1)
+    with pytest.raises(DtAlmaError, match="nothing was earned"):
+        dt_alma.improve(task, tmp_path / "model", **TINY)
+    assert not any(tmp_path.iterdir())
