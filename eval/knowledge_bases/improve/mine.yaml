@@ -1,0 +1,3 @@
+kb: mine.pl
+steps: 12
+reward: {count: gold}

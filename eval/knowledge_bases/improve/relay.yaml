@@ -1,0 +1,3 @@
+kb: relay.pl
+steps: 12
+reward: {count: lap}

@@ -1,0 +1,3 @@
+kb: trees.pl
+steps: 9
+reward: {count: fork}

@@ -1,0 +1,3 @@
+kb: tuning_cycles.pl
+steps: 12
+reward: {count: s}

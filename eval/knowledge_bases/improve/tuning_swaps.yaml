@@ -1,0 +1,3 @@
+kb: tuning_swaps.pl
+steps: 11
+reward: {count: s}
