@@ -12,6 +12,7 @@ from time import perf_counter
 from typing import Any
 
 import click
+from k_optimum import bound
 
 from dt_alma.files import read_manifest
 from dt_alma.heuristics.course import Course, follow
@@ -135,8 +136,8 @@ def k(bench: Bench) -> None:
     for name, contenders in field.items():
         report(name, contenders, in_10_steps=[follow(each.policy, task).returns[-1] for each in contenders])
     tests = {"paper's network": long_test("paper's network", field["paper's network"])}
-    tests["greedy"] = [Course(returns=[step * (step + 1) // 2 for step in range(1, 1025)])]
-    histories = {name: [each.history for each in field[name]] for name in reversed(field)}
+    tests["greedy"] = [Course(returns=list(map(greedy_on_k, range(1, 1025))))]
+    histories = {name: [each.history for each in contenders] for name, contenders in field.items()}
     learning_figure(histories, tests).savefig(bench.images / "heuristic-k.png", dpi=110)
 
 
@@ -160,12 +161,12 @@ def paper(bench: Bench) -> None:
         report(f"paper's recipe, {steps} steps", contenders, earned=returns)
 
 
+def greedy_on_k(steps: int) -> int:
+    return bound(steps, compositions=0)
+
+
 def optimum_of_k(steps: int) -> int:
-    """Build rules for some steps, whose counts of `f` are the Fibonacci numbers, then apply the last."""
-    counts = [1, 1, 1, 2]
-    while len(counts) <= steps:
-        counts.append(counts[-1] + counts[-2])
-    return max(count * (steps - built) * (steps - built + 1) // 2 for built, count in enumerate(counts[1:]))
+    return max(bound(steps, compositions) for compositions in range(steps))
 
 
 def horizons(bench: Bench) -> None:
@@ -180,7 +181,7 @@ def horizons(bench: Bench) -> None:
         }
         report(label, contenders, **{f"at_{steps}": row for steps, row in earned.items()})
         shares[label] = list(zip(*earned.values(), strict=True))
-    shares["greedy"] = [tuple(steps * (steps + 1) // 2 for steps in span)]
+    shares["greedy"] = [tuple(map(greedy_on_k, span))]
     click.echo(f"optimum: {[optimum_of_k(steps) for steps in span]}")
     figure, (axes,) = panels(1)
     draw_runs(

@@ -19,4 +19,6 @@ trace_decay: 0
 weight_decay: 0
 
 # The paper gives no batch size, learning rate or size of replay, so those keep their defaults.
-max_seconds: .inf
+
+# A day, so that the time limit does not cut the schedule short.
+max_seconds: 86400

@@ -13,6 +13,8 @@ from dt_alma.reasoner.inference import Inference
 from dt_alma.tasks.episode import Episode
 from dt_alma.tasks.rewards import Goal
 
+_MOST_GOALS = 8
+"""Each fact of a long chain would otherwise teach all the steps before it again."""
 _SHARPNESS = 10
 """Scores double as values, which for a goal lie within 0.7 of each other: too close to serve as logits."""
 
@@ -24,13 +26,13 @@ class Lesson(NamedTuple):
 
 
 def lessons_of(episode: Episode, decisions: Sequence[Decision], network: PriorityNetwork) -> Iterator[Lesson]:
-    """For each fact derived, each step of its derivation, seen again with that fact as the goal."""
+    """For each of the last facts derived, each step of its derivation, seen with that fact as the goal."""
     sources: dict[Clause, Decision] = {}
     for decision in decisions:
         for clause in episode.moves[decision.time].change.added:
             if clause in decision.inferences[decision.pick].conclusions:
                 sources.setdefault(clause, decision)
-    for fact in (clause for clause in sources if clause.is_fact):
+    for fact in [clause for clause in sources if clause.is_fact][-_MOST_GOALS:]:
         goal, derivation = Goal(fact.literal), _derivation(fact, sources)
         for decision in derivation.values():
             assert decision.state

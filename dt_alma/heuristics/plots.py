@@ -33,7 +33,8 @@ def learning_figure(
     figure, (learning, testing) = panels(2)
     draw_runs(learning, histories, lambda trials: [(each["episodes"], each["return"]) for each in trials])
     learning.set(title="Training", xlabel="Episodes played", ylabel="Return without exploration")
-    draw_runs(testing, tests, lambda course: _by_step(course.returns))
+    # Labels with no runs here still take their colours, so that the two panels agree.
+    draw_runs(testing, {**dict.fromkeys(histories, ()), **tests}, lambda course: _by_step(course.returns))
     testing.set(title="Test", xlabel="Step", ylabel="Return")
     for axes in (learning, testing):
         axes.legend(frameon=False)

@@ -1,6 +1,7 @@
 """One training run in memory: rounds of playing and learning, and the best network that they pass through."""
 
 import time
+from collections.abc import Callable
 from copy import deepcopy
 from random import Random
 from statistics import fmean
@@ -10,6 +11,7 @@ import torch
 
 from dt_alma.errors import DtAlmaError
 from dt_alma.heuristics.graph_network import GraphNetwork
+from dt_alma.heuristics.learner import Learner
 from dt_alma.heuristics.mlp import PaperNetwork
 from dt_alma.heuristics.network import PriorityNetwork
 from dt_alma.heuristics.policy import Heuristic
@@ -20,6 +22,7 @@ from dt_alma.heuristics.vectorisation import Vocabulary
 from dt_alma.policies.policy import roll_out
 from dt_alma.tasks.task import Task
 
+_LEARNERS: dict[str, Callable[..., Learner]] = {"supervised": Supervised, "dqn": QLearning}
 _HOPS = 3
 _TRIALS = 25
 """How often in a run the network is tried without exploration."""
@@ -44,9 +47,7 @@ class Run:
         with torch.random.fork_rng(devices=[]):
             torch.manual_seed(settings.seed)
             self.network = _new_network(task, settings).eval()
-        self.learner = (Supervised if settings.method == "supervised" else QLearning)(
-            self.network, task, settings
-        )
+        self.learner = _LEARNERS[settings.method](self.network, task, settings)
         decay = settings.weight_decay if settings.network == "mlp" else 0
         self.optimiser = torch.optim.Adam(
             self.network.parameters(), betas=(0.9, 0.99), weight_decay=decay, fused=True
@@ -83,7 +84,7 @@ class Run:
 
     def best(self) -> Heuristic:
         """The network whose trial earned most; of equals, the latest."""
-        network = type(self.network)(**self.network.shape())
+        network = deepcopy(self.network)
         network.load_state_dict(self.best_weights)
         return self._heuristic(network.eval(), self.settings.width)
 
@@ -99,10 +100,9 @@ class Run:
 
     def _learn(self, rng: Random) -> None:
         settings = self.settings
-        # It falls over the second half, so that close values settle into their right order.
-        self.optimiser.param_groups[0]["lr"] = settings.learning_rate * min(
-            1, 2 * (1 - self.rounds_done / settings.rounds)
-        )
+        # The rate falls over the second half, so that close values settle into their right order.
+        share_left = 1 - self.rounds_done / settings.rounds
+        self.optimiser.param_groups[0]["lr"] = settings.learning_rate * min(1, 2 * share_left)
         self.network.train()
         for _ in range(settings.updates_per_round):
             loss = self.learner.loss(rng)

@@ -37,6 +37,7 @@ class Supervised(Learner):
     cheap_match = True
     default_threshold = 0.7
     low_enough_loss = 1e-5
+    _labelled: _Labeller
 
     def play(self, round_number: int) -> None:
         self._labelled = _Labeller()
