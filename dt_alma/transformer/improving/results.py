@@ -35,8 +35,8 @@ class Improvement(msgspec.Struct):
         steps, bests = [point.engine_steps for point in self.curve], [point.best for point in self.curve]
         axes.step(steps, bests, where="post", color="black", linewidth=1.2, label="best so far")
         for player, colour in _COLOURS.items():
-            if means := [(point.engine_steps, point.mean) for point in self.curve if point.player == player]:
-                axes.scatter(*zip(*means, strict=True), s=9, color=colour, label=f"{player}, mean")
+            if means := {point.engine_steps: point.mean for point in self.curve if point.player == player}:
+                axes.scatter(list(means), list(means.values()), s=9, color=colour, label=f"{player}, mean")
         axes.scatter(
             self.engine_steps, self.unaided, marker="*", s=150, color="#dc2626", label="unaided model"
         )
