@@ -201,10 +201,9 @@ def bookshelf(bench: Bench) -> None:
         report_rooms(name, bench.unlearned(name), task)
 
 
-def foresight(bench: Bench) -> None:
-    """`bookshelf` without hindsight."""
+def no_hindsight(bench: Bench) -> None:
     task = load_task("bookshelf")
-    report_rooms("no hindsight", bench.trained("foresight", task, network="graph", hindsight=False), task)
+    report_rooms("no hindsight", bench.trained("no-hindsight", task, network="graph", hindsight=False), task)
 
 
 def report_rooms(label: str, contenders: Sequence[Contender], task: Task, rooms: int = 200) -> None:
@@ -222,7 +221,9 @@ def report_rooms(label: str, contenders: Sequence[Contender], task: Task, rooms:
     report(label, contenders, **columns)
 
 
-STUDIES = {study.__name__: study for study in (distance, crowded, k, paper, horizons, bookshelf, foresight)}
+STUDIES = {
+    study.__name__: study for study in (distance, crowded, k, paper, horizons, bookshelf, no_hindsight)
+}
 
 
 @click.command(help=__doc__)

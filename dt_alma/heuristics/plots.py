@@ -10,8 +10,7 @@ from dt_alma.heuristics.course import Course
 
 Run = TypeVar("Run")
 History = Sequence[Mapping[str, float]]
-_COLOURS = ("#2563eb", "#d97706", "#6b7280", "#059669", "#dc2626")
-_STYLES = ("-", "-", "--", ":", "-.")
+_LOOKS = (("#2563eb", "-"), ("#d97706", "-"), ("#6b7280", "--"), ("#059669", ":"), ("#dc2626", "-."))
 
 
 def glut_figure(courses: Mapping[str, Sequence[Course]], earned: str = "Return") -> Figure:
@@ -53,9 +52,9 @@ def draw_runs(
     axes: Axes, runs: Mapping[str, Sequence[Run]], points: Callable[[Run], Sequence[tuple[float, float]]]
 ) -> None:
     for place, (label, group) in enumerate(runs.items()):
-        look = {"color": _COLOURS[place % len(_COLOURS)], "linestyle": _STYLES[place % len(_STYLES)]}
+        colour, style = _LOOKS[place % len(_LOOKS)]
         for number, run in enumerate(group):
-            axes.plot(*zip(*points(run), strict=True), linewidth=1.3, label="" if number else label, **look)
+            axes.plot(*zip(*points(run), strict=True), style, color=colour, label="" if number else label)
 
 
 def _by_step(values: Sequence[int]) -> list[tuple[float, float]]:
