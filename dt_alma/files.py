@@ -15,6 +15,7 @@ from dt_alma.errors import DtAlmaError
 FORMAT_VERSION = 1
 MANIFEST = "dt_alma.json"
 _PARTIAL_MARK = ".dt_alma_partial"
+_OVERWRITING, _DISPOSABLE = "overwriting", "disposable"
 
 
 def read_text(path: Path) -> str:
@@ -86,6 +87,7 @@ def write_whole(path: Path, text: str) -> None:
 def write_manifest(folder: Path, kind: str, **contents: Any) -> None:
     """Record what `folder` is. It is written last, so it also marks the folder as whole."""
     manifest = {"kind": kind, "format_version": FORMAT_VERSION, "written_by": __version__, **contents}
+    manifest["entries"] = sorted(path.name for path in folder.iterdir() if path.name != _PARTIAL_MARK)
     (folder / MANIFEST).write_text(
         json.dumps(manifest, indent=1, ensure_ascii=False) + "\n", encoding="utf-8"
     )
@@ -133,47 +135,81 @@ def partial_folder(out: Path) -> Path:
     return out.with_name(out.name + ".partial")
 
 
-def require_free(out: Path, overwrite: bool) -> None:
-    """Earlier work is replaced only on request, and a folder that is not ours never is."""
+def require_free(out: Path, overwrite: bool, resume: bool = False) -> None:
+    """Earlier work is replaced only on request, and a folder that is not ours never is.
+
+    A run that is resumed keeps the leave to overwrite that it began with.
+    """
     if not out.exists() or (out.is_dir() and not any(out.iterdir())):
         return
     if not (out / MANIFEST).is_file():
         raise DtAlmaError(f"{out}: already exists and is not a dt-alma result; choose another --out")
-    if not overwrite:
+    if not (overwrite or (resume and _OVERWRITING in _marks(out))):
         raise DtAlmaError(f"{out}: already holds a result; choose another --out, or pass --overwrite")
 
 
 def begin_folder(out: Path, *, overwrite: bool, resume: bool = False) -> Path:
     """Make the folder to work in. With `resume`, what an interrupted run left there is kept."""
-    require_free(out, overwrite)
+    require_free(out, overwrite, resume)
     partial = partial_folder(out)
     if partial.exists() and any(partial.iterdir()) and not (partial / _PARTIAL_MARK).exists():
         raise DtAlmaError(f"{partial}: this folder is in the way; move it, or choose another --out")
     if partial.exists() and not resume:
         shutil.rmtree(partial)
     partial.mkdir(parents=True, exist_ok=True)
-    (partial / _PARTIAL_MARK).touch()
+    _mark(out, _OVERWRITING if overwrite else "")
     return partial
 
 
 def finish_folder(out: Path) -> None:
-    """Move finished work into place. An earlier result goes only once the new one is there."""
+    """Move finished work into place."""
     out, partial = out.resolve(), partial_folder(out)
-    earlier = partial / ".replaced"
-    if out.exists():
-        out.rename(earlier)
-    partial.rename(out)
-    shutil.rmtree(out / earlier.name, ignore_errors=True)
-    (out / _PARTIAL_MARK).unlink()
+    if not out.exists():
+        partial.rename(out)
+        (out / _PARTIAL_MARK).unlink()
+        return
+    # The folder itself stays: it may be a mount or the shell's own, and may hold a user's notes.
+    # Its manifest goes first and the new one comes last, so it never passes for whole in between.
+    new = [path.name for path in partial.iterdir() if path.name not in (MANIFEST, _PARTIAL_MARK)]
+    replaced = {*_entries_of(out), *new}
+    (out / MANIFEST).unlink(missing_ok=True)
+    for path in [path for path in out.iterdir() if path.name in replaced]:
+        shutil.rmtree(path) if path.is_dir() and not path.is_symlink() else path.unlink()
+    for name in (*new, MANIFEST):
+        shutil.move(partial / name, out / name)
+    shutil.rmtree(partial)
 
 
 @contextmanager
 def new_folder(out: Path, *, overwrite: bool) -> Iterator[Path]:
     """Yields a folder that becomes `out` if the block succeeds, and is removed if it fails."""
+    if (partial_folder(out) / _PARTIAL_MARK).exists() and _DISPOSABLE not in _marks(out) and not overwrite:
+        raise DtAlmaError(
+            f"{partial_folder(out)}: holds an interrupted run; choose another --out, or pass --overwrite"
+        )
     partial = begin_folder(out, overwrite=overwrite)
+    _mark(out, _DISPOSABLE)
     try:
         yield partial
     except BaseException:
         shutil.rmtree(partial, ignore_errors=True)
         raise
     finish_folder(out)
+
+
+def _entries_of(result: Path) -> list[str]:
+    """What an earlier result wrote. If it is too damaged to say, only the names that clash are replaced."""
+    try:
+        return list(map(str, json.loads(read_text(result / MANIFEST))["entries"]))
+    except (DtAlmaError, ValueError, LookupError, TypeError):
+        return []
+
+
+def _marks(out: Path) -> list[str]:
+    path = partial_folder(out) / _PARTIAL_MARK
+    return read_text(path).split() if path.exists() else []
+
+
+def _mark(out: Path, word: str) -> None:
+    with (partial_folder(out) / _PARTIAL_MARK).open("a", encoding="utf-8") as file:
+        file.write(word + "\n")

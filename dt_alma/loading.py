@@ -28,8 +28,11 @@ def load_policy(
     if read_manifest(folder, "model", "heuristic")["kind"] == "heuristic":
         from dt_alma.heuristics.saving import load_heuristic
 
-        return load_heuristic(folder)
-    from dt_alma.transformer.policy import TransformerPolicy
-    from dt_alma.transformer.saving import load_model
+        policy: Policy = load_heuristic(folder)
+    else:
+        from dt_alma.transformer.policy import TransformerPolicy
+        from dt_alma.transformer.saving import load_model
 
-    return TransformerPolicy(load_model(folder), mode=mode, temperature=temperature)
+        policy = TransformerPolicy(load_model(folder), mode=mode, temperature=temperature)
+    policy.folder = folder
+    return policy

@@ -1,6 +1,5 @@
 """The main job: generate, train and evaluate in one go."""
 
-import dataclasses
 import json
 from pathlib import Path
 from typing import Any
@@ -33,41 +32,49 @@ def run(
 
     `resume` keeps the stages that an interrupted run finished, and goes on from its last checkpoint.
     """
-    from dt_alma.evaluation.report import write_report
-
     task, out, settings = load_task(task), Path(out), TrainSettings.of(settings, changes)
     generating = GenerateSettings(episodes=episodes, policy=policy, seed=settings.seed).for_task(task)
     dataset, model, report, figures = (out / part for part in _PARTS)
-    has_dataset, has_model = on_main(lambda: _finished_stages(out, task, generating, overwrite, resume))
+    has_dataset = on_main(lambda: _has_dataset(out, task, generating, overwrite, resume))
+
+    # Imported only now, so that a fault in the task is reported without waiting for torch.
+    from dt_alma.evaluation.report import write_report
+    from dt_alma.trajectories.dataset import Dataset
+    from dt_alma.transformer.trainer import require_runnable
+    from dt_alma.transformer.training import origin_of
+
+    require_runnable(settings)
     if not has_dataset:
         stages.generate(task, dataset, generating, overwrite=overwrite)
-    if not has_model:
-        stages.train(dataset, model, settings, overwrite=overwrite, resume=resume)
+    origin = origin_of(Dataset(dataset), settings)
+    earlier = on_main(lambda: _origin_of_finished(model) if resume and not overwrite else None)
+    if earlier != origin:
+        # A model of other data is one that an interrupted `--overwrite` was about to replace.
+        is_stale = earlier is not None and earlier["dataset"] != origin["dataset"]
+        stages.train(dataset, model, settings, overwrite=overwrite or is_stale, resume=resume)
     evaluation = stages.evaluate(model, task=task, seed=settings.seed)
     on_main(lambda: write_whole(figures, json.dumps(evaluation.to_dict(), indent=1, ensure_ascii=False)))
     on_main(lambda: write_report(evaluation, report))
     return evaluation
 
 
-def _finished_stages(
-    out: Path, task: Task, generating: GenerateSettings, overwrite: bool, resume: bool
-) -> tuple[bool, bool]:
-    """Whether the dataset and the model are there to keep."""
-    earlier = [
-        path for path in (*(out / part for part in _PARTS), partial_folder(out / "model")) if path.exists()
-    ]
-    if earlier and not (overwrite or resume):
+def _has_dataset(out: Path, task: Task, generating: GenerateSettings, overwrite: bool, resume: bool) -> bool:
+    """Whether there is one to keep."""
+    parts = (*(out / part for part in _PARTS), partial_folder(out / "model"))
+    if (earlier := [path for path in parts if path.exists()]) and not (overwrite or resume):
         raise DtAlmaError(
             f"{out}: already holds {earlier[0].name}; choose another --out, or pass --resume or --overwrite"
         )
     if overwrite or not (out / "dataset" / MANIFEST).is_file():
-        return False, False
+        return False
     manifest = read_manifest(out / "dataset", "dataset")
-    recorded = dataclasses.replace(generating, **manifest["settings"])
-    if Task.from_dict(manifest["task"]) != task or recorded != dataclasses.replace(
-        generating, policy=recorded.policy
-    ):
+    if Task.from_dict(manifest["task"]) != task or manifest["settings"] != generating.recorded():
         raise DtAlmaError(
-            f"{out}: cannot resume: its dataset was made for another task, seed or number of episodes"
+            f"{out}: cannot resume: its dataset was made for another task, or with other settings"
         )
-    return True, (out / "model" / MANIFEST).is_file()
+    return True
+
+
+def _origin_of_finished(model: Path) -> dict[str, Any] | None:
+    is_finished = (model / MANIFEST).is_file() and not partial_folder(model).exists()
+    return read_manifest(model, "model").get("origin") if is_finished else None

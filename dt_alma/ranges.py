@@ -3,12 +3,22 @@
 import re
 from collections.abc import Iterable
 from itertools import groupby
+from typing import Annotated
 
 from dt_alma.errors import DtAlmaError
 
 MAX_NUMBERS = 10_000
 
+Numbers = Annotated[str, "numbers"]
+"""A setting typed as ranges. From Python or YAML it may also be a number, several, or None."""
+
 _RANGE = re.compile(r"\s*(-?\d{1,18})\s*(?:\.\.\s*(-?\d{1,18})\s*)?")
+
+
+def as_ranges(given: object) -> str:
+    if isinstance(given, Iterable) and not isinstance(given, str):
+        return ",".join(map(str, given))
+    return "" if given is None else str(given)
 
 
 def parse_ranges(text: str) -> list[int]:

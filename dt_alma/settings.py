@@ -10,6 +10,7 @@ import msgspec
 
 from dt_alma.errors import DtAlmaError
 from dt_alma.files import read_yaml
+from dt_alma.ranges import Numbers, as_ranges
 
 Value = TypeVar("Value")
 
@@ -26,9 +27,10 @@ class Settings:
     """Checks every field's type and bounds on construction."""
 
     def __post_init__(self) -> None:
-        hints = get_type_hints(type(self))
+        hints = get_type_hints(type(self), include_extras=True)
         for field in dataclasses.fields(self):
             given = getattr(self, field.name)
+            given = as_ranges(given) if hints[field.name] == Numbers else given
             try:
                 # Not strict, because YAML reads `3e-4` as a string.
                 value = msgspec.convert(given, hints[field.name], strict=False)

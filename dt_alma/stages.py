@@ -79,16 +79,16 @@ def evaluate(
     """
     from dt_alma.evaluation.evaluating import evaluate_policy
 
-    if not isinstance(targets := changes.get("targets", ""), str):
-        changes["targets"] = ",".join(map(str, targets))
     settings = EvaluateSettings.of(settings, changes)
-    is_saved = not isinstance(policy, Policy) and policy not in NAMES and Path(policy).exists()
-    record = read_manifest(Path(str(policy)), "model", "heuristic") if is_saved else None
+    folder = policy.folder if isinstance(policy, Policy) else None if policy in NAMES else Path(policy)
+    record = read_manifest(folder, "model", "heuristic") if folder and folder.exists() else None
     task = task or (carried_task(record, trust_code=trust_code) if record else "k")
     task = load_task(task, count=count, goal=goal, steps=steps)
     mode: Any = "guided" if settings.mode == "guided" else "closed"
-    loaded = load_policy(policy, mode=mode, temperature=settings.temperature)
-    name = type(policy).__name__ if isinstance(policy, Policy) else str(policy)
+    # A loaded model is opened again, so that it plays in the mode that will be reported.
+    reopened = folder if record and record["kind"] == "model" else None
+    loaded = load_policy(reopened or policy, mode=mode, temperature=settings.temperature)
+    name = type(policy).__name__ if isinstance(policy, Policy) and not folder else str(folder or policy)
     return evaluate_policy(loaded, task, settings, name=name, record=record or {})
 
 

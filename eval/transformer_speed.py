@@ -123,8 +123,12 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         longer = dt_alma.generate(dt_alma.load_task("k", steps=12), Path(folder, "dataset"))
         for steps, rows in ((6, dataset), (12, longer)):
-            formats = (our_training(rows, 60, format="compact"), our_training(rows, 30, format="paper"))
-            pairs[f"Compact against paper format, {steps} steps"] = formats
+            for vocabulary in (1_024, 300):
+                compact, paper = (
+                    our_training(rows, 30, format=name, vocabulary=vocabulary)
+                    for name in ("compact", "paper")
+                )
+                pairs[f"Compact against paper format, {steps} steps, {vocabulary:,} tokens"] = compact, paper
     rows = [
         [
             name,

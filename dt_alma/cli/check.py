@@ -2,7 +2,8 @@ from pathlib import Path
 
 import click
 
-from dt_alma.cli.options import trust_flag
+from dt_alma.cli.options import json_flag, print_json, trust_flag
+from dt_alma.errors import DtAlmaError
 
 
 @click.command()
@@ -16,6 +17,7 @@ from dt_alma.cli.options import trust_flag
 @click.option(
     "--excerpts", is_flag=True, help="Accept texts that stop with some of their return still to earn."
 )
+@json_flag
 @trust_flag
 def check(
     file: Path,
@@ -24,6 +26,7 @@ def check(
     goal: str | None,
     problem: int,
     excerpts: bool,
+    as_json: bool,
     trust_code: bool,
 ) -> None:
     """Replay trajectory text against the engine.
@@ -33,8 +36,13 @@ def check(
     from dt_alma.tasks.loading import load_task
     from dt_alma.trajectories import checking
 
+    if (count or goal) and not task:
+        raise DtAlmaError("--count and --goal give the reward of a --task; name one")
     loaded = load_task(task, count=count, goal=goal) if task else None
     checked = checking.check(file, loaded, problem=problem, excerpts=excerpts, trust_code=trust_code)
-    click.echo(
-        f"Every action, state and return is right in {checked:,} trajector{'y' if checked == 1 else 'ies'}."
-    )
+    if as_json:
+        print_json({"trajectories": checked})
+    else:
+        click.echo(
+            f"Every action, state and return is right in {checked:,} trajector{'y' if checked == 1 else 'ies'}."
+        )

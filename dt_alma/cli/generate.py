@@ -3,7 +3,7 @@ from typing import Any
 
 import click
 
-from dt_alma.cli.options import out_options, push_option, settings_options, task_options
+from dt_alma.cli.options import announce, json_flag, out_options, push_option, settings_options, task_options
 from dt_alma.trajectories.settings import GenerateSettings
 
 
@@ -12,9 +12,16 @@ from dt_alma.trajectories.settings import GenerateSettings
 @task_options
 @out_options
 @push_option
+@json_flag
 @settings_options(GenerateSettings)
 def generate(
-    task: str, out: Path, overwrite: bool, push_to_hub: str | None, settings: GenerateSettings, **changes: Any
+    task: str,
+    out: Path,
+    overwrite: bool,
+    push_to_hub: str | None,
+    as_json: bool,
+    settings: GenerateSettings,
+    **changes: Any,
 ) -> None:
     """Write a dataset of trajectories.
 
@@ -26,3 +33,4 @@ def generate(
 
     with publishing(out, push_to_hub):
         stages.generate(load_task(task, **changes), out, settings, overwrite=overwrite)
+    announce(out, as_json)

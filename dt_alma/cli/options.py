@@ -11,6 +11,8 @@ from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
 import click
 from click.core import ParameterSource
 
+from dt_alma.processes import is_main
+from dt_alma.progress import notice
 from dt_alma.settings import Settings
 
 Command = Callable[..., Any]
@@ -79,6 +81,14 @@ def settings_options(
 
 def print_json(value: Any) -> None:
     click.echo(json.dumps(value, ensure_ascii=False))
+
+
+def announce(out: Path, as_json: bool) -> None:
+    """Say where a result was saved."""
+    if is_main() and as_json:
+        print_json({"out": str(out)})
+    else:
+        notice(f"Saved {out}")
 
 
 def _dashed(name: str) -> str:

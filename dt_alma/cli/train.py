@@ -2,7 +2,7 @@ from pathlib import Path
 
 import click
 
-from dt_alma.cli.options import out_options, push_option, resume_flag, settings_options
+from dt_alma.cli.options import announce, json_flag, out_options, push_option, resume_flag, settings_options
 from dt_alma.transformer.settings import TrainSettings
 
 
@@ -11,9 +11,16 @@ from dt_alma.transformer.settings import TrainSettings
 @out_options
 @resume_flag
 @push_option
+@json_flag
 @settings_options(TrainSettings)
 def train(
-    dataset: Path, out: Path, overwrite: bool, resume: bool, push_to_hub: str | None, settings: TrainSettings
+    dataset: Path,
+    out: Path,
+    overwrite: bool,
+    resume: bool,
+    push_to_hub: str | None,
+    as_json: bool,
+    settings: TrainSettings,
 ) -> None:
     """Train a decision transformer on a dataset.
 
@@ -24,3 +31,4 @@ def train(
 
     with publishing(out, push_to_hub):
         stages.train(dataset, out, settings, overwrite=overwrite, resume=resume)
+    announce(out, as_json)

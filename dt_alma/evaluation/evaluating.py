@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import partial
 from itertools import chain
 from pathlib import Path
 from statistics import fmean
 from typing import TYPE_CHECKING, Any
 
-from dt_alma.errors import DtAlmaError
+from dt_alma.errors import DtAlmaError, LimitError
 from dt_alma.evaluation.judging import judged, play_completion
 from dt_alma.evaluation.results import Evaluation, Rollout
 from dt_alma.evaluation.settings import BEST, EvaluateSettings
@@ -30,7 +31,8 @@ if TYPE_CHECKING:
 
 _FAMILY_EPISODES = 100
 _MOST_DEFAULT_TARGETS = 128
-_BASELINE_STEPS = 3_000
+_BASELINE_STEPS = 4_000
+_LARGEST_BASELINE_CLAUSE = 5_000
 
 _Trial = tuple[int | None, int]
 """A target, and the number of the episode to try it in."""
@@ -41,10 +43,10 @@ def evaluate_policy(
 ) -> Evaluation:
     """`record` is the manifest of the policy's folder, or empty for a built-in one."""
     task.require_reward()
-    model: Model | None = getattr(policy, "model", None) if policy.follows_target else None
+    model: Model | None = policy.model if record.get("kind") == "model" else None  # type: ignore[attr-defined]
     if model is None and (settings.mode == "free" or settings.search):
         raise DtAlmaError(f"{name}: free mode and --search need a transformer")
-    episodes = settings.episodes or (_FAMILY_EPISODES if task.family else 1)
+    episodes = settings.episodes or (min(_FAMILY_EPISODES, _affordable(task)) if task.family else 1)
     problems = range(episodes if task.family else 1)
     optima = list(ordered_map(partial(_search, task, settings, len(problems)), problems))
     trials = [
@@ -73,7 +75,7 @@ def evaluate_policy(
         seed=settings.seed,
         targets=rollouts,
         optimum=None if task.family else optima[0].optimum,
-        baselines={each: _mean_return(each, task, settings, episodes) for each in ("random", "greedy")},
+        baselines=_baselines(task, settings, episodes),
         data_returns=dict(sorted(model.experience.returns.items())) if model else {},
         history=record.get("history", []),
     )
@@ -90,7 +92,7 @@ def _targets(
     if task.problem().reward.ends_episode:
         return [1]
     seen = sorted(model.experience.returns)
-    best = max(seen[-1], exact.optimum or seen[-1])
+    best = max([seen[-1], *(exact.reachable or ())])
     return sorted({*seen[:: -(-len(seen) // _MOST_DEFAULT_TARGETS)], seen[-1], best, best + 1})
 
 
@@ -161,16 +163,34 @@ def _same_problems(task: Task, other: Task) -> bool:
     )
 
 
-def _mean_return(baseline: str, task: Task, settings: EvaluateSettings, episodes: int) -> float:
-    """On the same problems for a family; otherwise over as many episodes as take about a second."""
-    count = episodes if task.family else max(1, _BASELINE_STEPS // task.steps // (task.steps // 6 + 1))
-    policy = unlearned_policy(baseline)
-    batches = [
-        range(count)[start : start + policy.batch_size] for start in range(0, count, policy.batch_size)
-    ]
+def _affordable(task: Task) -> int:
+    return max(1, _BASELINE_STEPS // task.steps)
 
-    def returns(numbers: range) -> list[int]:
-        started = _start(task, settings, [(None, number) for number in numbers])
-        return [episode.total for episode in roll_out(policy, started)]
 
-    return fmean(chain.from_iterable(ordered_map(returns, batches)))
+def _baselines(task: Task, settings: EvaluateSettings, episodes: int) -> dict[str, float]:
+    """On a family's first problems; otherwise over as many episodes as take about a second."""
+    affordable = _affordable(task)
+    count = min(episodes, affordable) if task.family else max(1, affordable // (task.steps // 6 + 1))
+    baselines = {}
+    for name in ("random", "greedy"):
+        policy = unlearned_policy(name)
+        batches = [
+            range(count)[start : start + policy.batch_size] for start in range(0, count, policy.batch_size)
+        ]
+        with suppress(LimitError):
+            returns = ordered_map(partial(_returns, policy, task, settings), batches)
+            baselines[name] = fmean(chain.from_iterable(returns))
+    return baselines
+
+
+def _returns(policy: Policy, task: Task, settings: EvaluateSettings, numbers: range) -> list[int]:
+    started = _start(task, settings, [(None, number) for number in numbers])
+    return [episode.total for episode in roll_out(policy, started, _require_modest_clauses)]
+
+
+def _require_modest_clauses(episodes: Sequence[Episode]) -> None:
+    """Random play can double a clause at every step. Such a baseline is left out rather than waited for."""
+    if any(
+        clause.size > _LARGEST_BASELINE_CLAUSE for each in episodes for clause in each.moves[-1].change.added
+    ):
+        raise LimitError("a baseline's clauses grew too large")

@@ -34,7 +34,7 @@ def _achieved(axes: Axes, evaluation: Evaluation) -> None:
     if any(len(group) > 1 for group in groups.values()):
         means = [fmean(each.achieved for each in groups[target]) for target in sorted(groups)]
         axes.plot(sorted(groups), means, "_-", color=_BLUE, markersize=14, label="mean")
-    for (name, mean), style in zip(evaluation.baselines.items(), (":", "--"), strict=True):
+    for (name, mean), style in zip(evaluation.baselines.items(), (":", "--"), strict=False):
         axes.axhline(mean, color=_AMBER, linestyle=style, linewidth=1, label=name, zorder=1)
     axes.set(
         title="Achieved against requested", xlabel="Requested return", ylabel="Return the engine derived"
@@ -45,7 +45,10 @@ def _achieved(axes: Axes, evaluation: Evaluation) -> None:
 
 def _means(axes: Axes, evaluation: Evaluation) -> None:
     means = {"this policy": evaluation.mean_return, **evaluation.baselines}
-    axes.bar_label(axes.bar(list(means), list(means.values()), color=[_BLUE, _AMBER, _AMBER]), fmt="{:,.6g}")
+    axes.bar_label(
+        axes.bar(list(means), list(means.values()), color=[_BLUE, _AMBER, _AMBER][: len(means)]),
+        fmt="{:,.6g}",
+    )
     axes.set(title="Mean return")
 
 

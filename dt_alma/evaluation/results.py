@@ -75,7 +75,7 @@ class Evaluation:
     targets: list[Rollout]
     optimum: int | None
     baselines: dict[str, float]
-    """The mean return of each unlearned policy."""
+    """The mean return of each unlearned policy whose clauses stay small enough to play."""
     data_returns: dict[int, int]
     history: list[dict[str, float]]
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from dt_alma.policies.optimum import DEFAULT_BUDGET
-from dt_alma.ranges import parse_ranges
+from dt_alma.ranges import Numbers, parse_ranges
 from dt_alma.settings import Settings, setting
 from dt_alma.tasks.episode import MAX_SEED
 
@@ -13,7 +13,7 @@ BEST = "best"
 
 @dataclass(frozen=True, kw_only=True)
 class EvaluateSettings(Settings):
-    targets: str = setting(
+    targets: Numbers = setting(
         "", f"Returns to ask for, such as 0..22, or `{BEST}`.  [default: the data's, the optimum, one more]"
     )
     mode: Literal["closed", "free", "guided"] = setting(

@@ -5,6 +5,11 @@ from dt_alma.logic.terms import substitute
 from dt_alma.logic.unification import unify
 
 
+def resolves(positive: Clause, head_place: int, negative: Clause, body_place: int) -> bool:
+    """Whether `resolve` would succeed, which is far cheaper to tell than its result."""
+    return unify(positive.head[head_place], negative.apart[0][body_place]) is not None
+
+
 def resolve(positive: Clause, head_place: int, negative: Clause, body_place: int) -> Clause | None:
     """Cancel `positive.head[head_place]` against `negative.body[body_place]`; None if they do not unify.
 

@@ -59,8 +59,9 @@ def find_optimum(start: Episode, budget: int = DEFAULT_BUDGET) -> Optimum:
 
 def _identity(episode: Episode) -> Hashable:
     """Episodes with the same identity have the same future."""
-    reasoner = episode.reasoner
-    if not reasoner.only_resolves:
-        return episode
-    made = frozenset(move.choice for move in episode.moves)
-    return made, frozenset(reasoner.beliefs.believed), episode.total
+    outlook = episode.reasoner.outlook
+    return (
+        episode
+        if outlook is None
+        else (frozenset(move.choice for move in episode.moves), outlook, episode.total)
+    )

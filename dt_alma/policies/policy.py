@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
+from pathlib import Path
 
 from dt_alma.tasks.episode import Choice, Episode
 
@@ -15,6 +16,8 @@ class Policy(ABC):
     """How many episodes are best played together: few enough to stay in the processor's cache, unless a network gains."""
     follows_target = False
     """Whether it aims at `episode.target`."""
+    folder: Path | None = None
+    """Where `load_policy` read it from."""
 
     @abstractmethod
     def choose(self, episodes: Sequence[Episode]) -> Sequence[Choice]: ...

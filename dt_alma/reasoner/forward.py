@@ -46,6 +46,8 @@ class ForwardRules:
         self._unadvanced: deque[_Match] = deque()
         self._polled: dict[Clause, int] = {}
         """Rules that start with a procedure which has not yet succeeded, and when it last ran."""
+        self.has_computed = False
+        """Whether a procedure has run, whose answer may depend on when it did."""
 
     def copy(self) -> ForwardRules:
         twin = ForwardRules()
@@ -53,6 +55,7 @@ class ForwardRules:
         twin._waiting_on = {clause: matches.copy() for clause, matches in self._waiting_on.items()}
         twin._entered, twin._unadvanced = self._entered.copy(), self._unadvanced.copy()
         twin._polled, twin._waiting_count = self._polled.copy(), self._waiting_count
+        twin.has_computed = self.has_computed
         return twin
 
     def enter(self, clause: Clause) -> None:
@@ -80,7 +83,7 @@ class ForwardRules:
             yield []
         for rule in [rule for rule, last_run in self._polled.items() if last_run < time]:
             self._polled[rule] = time
-            if passed := _computed(_Match((rule,), rule), beliefs):
+            if passed := self._computed(_Match((rule,), rule), beliefs):
                 del self._polled[rule]
                 self._unadvanced += passed
         while self._unadvanced:
@@ -105,7 +108,7 @@ class ForwardRules:
         if not match.rest.body:
             return [Inference(Method.FORWARD, match.used, matched=tuple(map(_conclusion, match.rest.head)))]
         if is_procedure(match.rest.body[0]):
-            self._unadvanced += _computed(match, beliefs)
+            self._unadvanced += self._computed(match, beliefs)
             return []
         premise = signed(match.rest.body[0])
         for fact in self._facts.candidates(*premise):
@@ -116,10 +119,10 @@ class ForwardRules:
             self._waiting_on.setdefault(clause, {})[match] = None
         return []
 
-
-def _computed(match: _Match, beliefs: Beliefs) -> list[_Match]:
-    outcome = run_procedure(match.rest.body[0], beliefs)
-    return [] if outcome is None else [match.extended(outcome.bindings, *outcome.parents)]
+    def _computed(self, match: _Match, beliefs: Beliefs) -> list[_Match]:
+        self.has_computed = True
+        outcome = run_procedure(match.rest.body[0], beliefs)
+        return [] if outcome is None else [match.extended(outcome.bindings, *outcome.parents)]
 
 
 def _conclusion(term: Term) -> Clause:

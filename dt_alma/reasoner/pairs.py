@@ -8,6 +8,7 @@ from functools import lru_cache
 from dt_alma.logic.clauses import Clause
 from dt_alma.logic.indexing import AtomIndex
 from dt_alma.logic.kinds import Kind
+from dt_alma.logic.resolution import resolves
 from dt_alma.reasoner.inference import MEMO_SIZE, Inference, Method
 
 
@@ -98,5 +99,5 @@ def _pair(positive: Clause, head_place: int, negative: Clause, body_place: int) 
 
 @lru_cache(MEMO_SIZE)
 def _resolving_pair(positive: Clause, head_place: int, negative: Clause, body_place: int) -> Inference | None:
-    pair = _pair(positive, head_place, negative, body_place)
-    return pair if pair.conclusions else None
+    places = (positive, head_place, negative, body_place)
+    return _pair(*places) if resolves(*places) else None

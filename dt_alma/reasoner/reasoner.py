@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Hashable, Iterable
 from functools import lru_cache
 from typing import TypeVar
 
@@ -107,9 +107,19 @@ class Reasoner:
         return not (self._produced or self._is_expecting or self._agenda.pending)
 
     @property
-    def only_resolves(self) -> bool:
-        """Whether nothing but resolution has shaped the state, so the order of past steps is immaterial."""
-        return not (self._forward or self._backward or self.beliefs.distrusted)
+    def outlook(self) -> Hashable | None:
+        """Equal for two reasoners that made the same inferences and have the same future.
+
+        None once the order of past steps could matter: after distrust, a procedure or a backward search.
+        """
+        if self._backward or self.beliefs.distrusted or self._delayed:
+            return None
+        if self._forward:
+            pending = self.agenda.pending
+            if self._forward.has_computed:
+                return None
+            return frozenset(self.beliefs.believed), frozenset(pending), frozenset(self._automatic)
+        return frozenset(self.beliefs.believed)
 
     def step(self, chosen: Iterable[Inference] | None = None) -> Change:
         """Move on one time, trying the `chosen` inferences of the agenda and those that are not rationed.

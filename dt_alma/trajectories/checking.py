@@ -13,7 +13,7 @@ from dt_alma.tasks.loading import load_task
 from dt_alma.tasks.problem import Problem
 from dt_alma.tasks.task import Task
 from dt_alma.trajectories.actions import choice_named, clause_or_none
-from dt_alma.trajectories.formats import format_of
+from dt_alma.trajectories.formats import PaperFormat, format_of
 from dt_alma.trajectories.record import Step, TrajectoryError, states_of
 
 _TRAJECTORY = re.compile(r"\S[^\]]*\]?")
@@ -41,7 +41,7 @@ def check(
     task.require_reward()
     for count, found in enumerate(_TRAJECTORY.finditer(text), 1):
         try:
-            check_text(found[0], task, problem, excerpt=excerpts)
+            check_text(found[0], task, problem, excerpt=excerpts, authors_form=True)
         except TrajectoryError as fault:
             line = text.count("\n", 0, found.start() + fault.offset) + 1
             raise TrajectoryError(f"{path}:{line}: trajectory {count}: {fault}") from None
@@ -50,12 +50,26 @@ def check(
     return count
 
 
-def check_text(text: str, task: Task, problem: int = 0, *, excerpt: bool = False) -> None:
-    steps, offsets = zip(*format_of(text).read(text), strict=True)
+def check_text(
+    text: str, task: Task, problem: int = 0, *, excerpt: bool = False, authors_form: bool = False
+) -> Episode:
+    """Returns the replayed episode.
+
+    In the `authors_form` a paper-format text may end with a triple whose return is 0 and whose action is never applied.
+    """
+    text_format = format_of(text)
+    steps, offsets = zip(*text_format.read(text), strict=True)
     episode = Episode(_posed(task.problem(problem), steps[0]), len(steps))
-    for time, fault in enumerate(_faults(list(steps), episode, excerpt)):
+    is_unapplied = (
+        authors_form and text_format is PaperFormat and len(steps) > 1 and not steps[-1].return_to_go
+    )
+    for time, fault in enumerate(_faults(list(steps), episode, may_end_open=excerpt or is_unapplied)):
         if fault:
             raise TrajectoryError(f"step {time}: {fault}", offsets[time])
+    horizon = text_format.horizon_of(text) or len(steps)
+    if horizon < len(steps) or (horizon > len(steps) and not (excerpt or episode.finished)):
+        raise TrajectoryError(f"it starts with {horizon} steps left, but takes {len(steps)}", offsets[0])
+    return episode
 
 
 def _posed(problem: Problem, first: Step) -> Problem:
@@ -90,7 +104,7 @@ def true_states(episode: Episode) -> Iterator[list[Clause]]:
         yield state
 
 
-def _faults(steps: list[Step], episode: Episode, excerpt: bool) -> Iterator[str | None]:
+def _faults(steps: list[Step], episode: Episode, may_end_open: bool) -> Iterator[str | None]:
     """For each step in turn, what is wrong with it."""
     for time, (step, claimed, true) in enumerate(
         zip(steps, states_of(steps), true_states(episode), strict=False)
@@ -106,8 +120,7 @@ def _faults(steps: list[Step], episode: Episode, excerpt: bool) -> Iterator[str 
             yield "the goal has been reached, which ends the episode"
         elif not (move := episode.step(choice_named(step.action, episode))).valid:
             yield f"`{step.action[:200]}` is not a legal action here"
-        # The authors end with one more triple, whose action is never applied and whose return is 0.
-        elif step is steps[-1] and left != move.reward and not (time and left == 0) and not excerpt:
+        elif step is steps[-1] and left != move.reward and not may_end_open:
             yield (
                 f"the return-to-go is {left}, but this last action earns {move.reward} "
                 "(if the text stops before its episode did, pass --excerpts)"
@@ -122,9 +135,13 @@ def _check_dataset(folder: Path, task: str | Path | Task | None, trust_code: boo
     dataset = Dataset(folder)
     task = load_task(task) if task else dataset.task(trust_code=trust_code)
     count = 0
-    for count, row in enumerate(dataset.rows("text", "problem"), 1):
+    for count, row in enumerate(dataset.rows("text", "problem", "return", "rewards", "actions"), 1):
         try:
-            check_text(row["text"], task, row["problem"] or 0)
+            moves = check_text(row["text"], task, row["problem"] or 0).moves
+            rewards = [move.reward for move in moves]
+            true = {"return": sum(rewards), "rewards": rewards, "actions": [move.action for move in moves]}
+            if wrong := [column for column, value in true.items() if row[column] != value]:
+                raise TrajectoryError(f"the column `{wrong[0]}` disagrees with the text")
         except TrajectoryError as fault:
             raise TrajectoryError(f"{folder}: row {count - 1}: {fault}") from None
     return count

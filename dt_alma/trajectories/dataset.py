@@ -15,8 +15,8 @@ from dt_alma.files import read_manifest, write_manifest
 from dt_alma.tasks.episode import Episode
 from dt_alma.tasks.loading import carried_task
 from dt_alma.tasks.task import Task
-from dt_alma.trajectories.formats import Format
-from dt_alma.trajectories.record import steps_of
+from dt_alma.trajectories.formats import Format, read_steps
+from dt_alma.trajectories.record import Step, TrajectoryError, steps_of
 
 _SCHEMA = pa.schema(
     {
@@ -104,12 +104,19 @@ class Dataset:
             try:
                 with pq.ParquetFile(path) as file:
                     self._require_columns(path, file.schema_arrow, columns)
-                    for batch in file.iter_batches(1024, columns=columns):
+                    for batch in file.iter_batches(256, columns=columns):
                         if any(batch[column].null_count for column in columns if column != "problem"):
                             raise DtAlmaError(f"{path}: some rows have no value for {' or '.join(columns)}")
                         yield from batch.to_pylist()
             except (OSError, pa.ArrowException) as fault:
                 raise DtAlmaError(f"{path}: the dataset's rows cannot be read: {fault}") from None
+
+    def steps(self, number: int, text: str) -> list[Step]:
+        """Read the text of row `number`."""
+        try:
+            return read_steps(text)
+        except TrajectoryError as fault:
+            raise TrajectoryError(f"{self.folder}: row {number}: {fault}") from None
 
     @staticmethod
     def _require_columns(path: Path, schema: pa.Schema, columns: Iterable[str]) -> None:

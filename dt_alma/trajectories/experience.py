@@ -10,11 +10,17 @@ from dataclasses import dataclass, field
 from dt_alma.policies.policy import Policy
 from dt_alma.tasks.episode import Choice, Episode
 from dt_alma.trajectories.actions import NO_ACTION, choice_named
+from dt_alma.trajectories.record import Step, steps_of
 
 
-def fingerprint(problem: int | None, actions: Iterable[str]) -> int:
-    """64 bits that tell trajectories apart: a problem and its actions fix everything else."""
-    text = "\n".join([str(problem), *actions])
+def fingerprint(actions: Iterable[str], family_steps: Iterable[Step] = ()) -> int:
+    """64 bits that tell trajectories apart.
+
+    From one fixed start the actions fix everything else. In a family the states count too,
+    and not the seed, since two seeds can draw the same problem.
+    """
+    states = [list(step.added) for step in family_steps] or None
+    text = "\n".join([str(states), *actions])
     return int.from_bytes(hashlib.blake2b(text.encode(), digest_size=8).digest(), signed=True)
 
 
@@ -26,13 +32,14 @@ class Experience:
     """The actions of one trajectory for each return."""
     fingerprints: set[int] = field(default_factory=set)
 
-    def add(self, total: int, problem: int | None, actions: list[str]) -> None:
+    def add(self, total: int, actions: list[str], its_fingerprint: int) -> None:
         self.returns[total] += 1
         self.examples.setdefault(total, actions)
-        self.fingerprints.add(fingerprint(problem, actions))
+        self.fingerprints.add(its_fingerprint)
 
     def includes(self, episode: Episode) -> bool:
-        return fingerprint(episode.problem.seed, (move.action for move in episode.moves)) in self.fingerprints
+        steps = () if episode.problem.seed is None else steps_of(episode)
+        return fingerprint([move.action for move in episode.moves], steps) in self.fingerprints
 
 
 class Scripted(Policy):

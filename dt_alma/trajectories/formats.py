@@ -14,6 +14,7 @@ from collections.abc import Iterable, Iterator
 from typing import ClassVar, Literal
 
 from dt_alma.errors import LimitError
+from dt_alma.settings import require_known
 from dt_alma.trajectories.record import Step, TrajectoryError
 
 FormatName = Literal["paper", "compact"]
@@ -89,6 +90,11 @@ class Format(Writer):
     @abstractmethod
     def read(cls, text: str) -> Iterator[tuple[Step, int]]:
         """Each step with its offset in `text`. Raises `TrajectoryError` on reaching malformed text."""
+
+    @classmethod
+    def horizon_of(cls, text: str) -> int | None:
+        """The steps left at the start, if the format says."""
+        return None
 
     @classmethod
     def write(cls, steps: Iterable[Step], horizon: int) -> str:
@@ -191,6 +197,10 @@ class CompactFormat(Format):
             reader.prompt(step)
             yield step._replace(action=reader.action_of(" ".join(found[4].split()))), offset
 
+    @classmethod
+    def horizon_of(cls, text: str) -> int | None:
+        return int(next(_matches(cls._STEP, text, "a step"))[2])
+
     def _changes(self, text: str, offset: int) -> tuple[list[str], list[str]]:
         added: dict[str, None] = {}
         removed: dict[str, None] = {}
@@ -232,8 +242,9 @@ def convert(text: str, to: FormatName, horizon: int | None = None) -> str:
     >>> convert(_, "paper")
     '[<1====l(a); l(X) --> l(f(X)); now(0)::::l(a); l(X) --> l(f(X))>]'
     """
+    require_known([to], FORMATS, "format")
     steps = read_steps(text)
-    return FORMATS[to].write(steps, horizon or len(steps))
+    return FORMATS[to].write(steps, horizon or format_of(text).horizon_of(text) or len(steps))
 
 
 def _matches(step: re.Pattern[str], text: str, expected: str) -> Iterator[re.Match[str]]:

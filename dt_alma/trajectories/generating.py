@@ -1,6 +1,5 @@
 """Playing many episodes and saving them as a dataset."""
 
-import dataclasses
 import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -24,6 +23,7 @@ from dt_alma.trajectories.settings import GenerateSettings
 # An unguided attempt needs more steps than the horizon to find a derivation that fits in it.
 _HINDSIGHT_REACH = 3
 _STEPS_PER_CHUNK = 12_000
+_CHARACTERS_PER_CHUNK = 10_000_000
 
 
 def generate_dataset(
@@ -33,10 +33,8 @@ def generate_dataset(
     on_main(lambda: require_free(out, overwrite))
     batches = _batches(task, policy, settings)
     if is_main():
-        recorded = dataclasses.asdict(settings) | {"policy": Path(str(settings.policy)).name}
-        del recorded["workers"]
         with new_folder(out, overwrite=overwrite) as folder:
-            write_dataset(folder, batches, task, recorded)
+            write_dataset(folder, batches, task, settings.recorded())
     else:
         for _ in batches:
             pass
@@ -44,7 +42,9 @@ def generate_dataset(
 
 
 def _batches(task: Task, policy: Policy, settings: GenerateSettings) -> Iterator[pa.RecordBatch]:
-    numbers, size = range(settings.episodes or 0), max(1, _STEPS_PER_CHUNK // task.steps)
+    numbers = range(settings.episodes or 0)
+    state_length = 1 + sum(len(clause.text) for clause in task.problem().clauses)
+    size = max(1, min(_STEPS_PER_CHUNK, _CHARACTERS_PER_CHUNK // state_length) // task.steps)
     chunks = [numbers[start : start + size] for start in numbers[::size]]
     # A network already uses every core, and its thread pool does not survive a fork.
     workers = 1 if Path(str(settings.policy)).is_dir() else settings.workers

@@ -1,7 +1,8 @@
 """Settings for generating a dataset."""
 
-from dataclasses import dataclass, replace
-from typing import Self
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+from typing import Any, Self
 
 from dt_alma.errors import DtAlmaError
 from dt_alma.policies.unlearned import DEFAULT_EPSILON, NAMES
@@ -46,3 +47,9 @@ class GenerateSettings(Settings):
         return replace(
             self, hindsight=hindsight, episodes=self.episodes or episodes, policy=self.policy or policy
         )
+
+    def recorded(self) -> dict[str, Any]:
+        """What a dataset says of how it was made: all that its rows depend on, and no path."""
+        values = asdict(self) | {"policy": Path(str(self.policy)).name}
+        del values["workers"]
+        return values

@@ -7,8 +7,8 @@ from typing import Any
 
 from dt_alma.errors import DtAlmaError
 from dt_alma.trajectories.dataset import Dataset
-from dt_alma.trajectories.formats import FormatName, read_steps
-from dt_alma.trajectories.record import Step, TrajectoryError
+from dt_alma.trajectories.formats import FormatName
+from dt_alma.trajectories.record import Step
 from dt_alma.transformer.settings import MAX_CONTEXT
 from dt_alma.transformer.transcript import Layout, OutOfContext, Window, windows_of
 
@@ -19,10 +19,7 @@ def read_trajectories(dataset: Dataset, rows: Iterable[int]) -> Iterator[tuple[i
     wanted = set(rows)
     for number, row in enumerate(dataset.rows("text")):
         if number in wanted:
-            try:
-                steps = read_steps(row["text"])
-            except TrajectoryError as fault:
-                raise TrajectoryError(f"{dataset.folder}: row {number}: {fault}") from None
+            steps = dataset.steps(number, row["text"])
             # States repeat from row to row, and a long run holds hundreds of thousands of rows.
             yield number, [step._replace(added=list(map(sys.intern, step.added))) for step in steps]
 

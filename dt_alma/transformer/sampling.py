@@ -1,5 +1,6 @@
 """Which rows of a dataset a model trains on, and in what order."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import chain
 
@@ -33,14 +34,7 @@ def split_dataset(dataset: Dataset, withheld: list[int], rng: np.random.Generato
 
     Rounding down means a rare return, which is usually a high one, stays whole for training.
     """
-    columns = ("return", "problem", "actions")
-    table = np.fromiter(
-        (
-            (row["return"], fingerprint(row["problem"], row["actions"]), sum(map(len, row["actions"])))
-            for row in dataset.rows(*columns)
-        ),
-        dtype=(np.int64, 3),
-    )
+    table = np.fromiter(_outlines(dataset), dtype=(np.int64, 3))
     returns, prints, lengths = table.T
     usable = ~np.isin(returns, withheld)
     if not usable.any():
@@ -57,9 +51,10 @@ def split_dataset(dataset: Dataset, withheld: list[int], rng: np.random.Generato
     held_out = np.isin(prints, rng.permutation(np.concatenate(spare))[:_MOST_VALIDATION_ROWS])
     training = usable & ~held_out
     experience = Experience()
-    for row, is_training in zip(dataset.rows(*columns), training, strict=True):
+    rows = dataset.rows("return", "actions")
+    for row, its_fingerprint, is_training in zip(rows, prints.tolist(), training, strict=True):
         if is_training:
-            experience.add(row["return"], row["problem"], row["actions"])
+            experience.add(row["return"], row["actions"], its_fingerprint)
     if len(experience.fingerprints) == 1 and {*chain(*experience.examples.values())} == {WAIT}:
         raise DtAlmaError(
             f"{dataset.folder}: its trajectories only wait, so there is no choice to learn; forward and backward "
@@ -102,6 +97,13 @@ def batched_by_length(lengths: Rows, batch_size: int, rng: np.random.Generator) 
         batches = (start + np.argsort(lengths[start : start + span], kind="stable")).reshape(-1, batch_size)
         order.append(rng.permutation(batches).ravel())
     return np.concatenate(order)
+
+
+def _outlines(dataset: Dataset) -> Iterator[tuple[int, int, int]]:
+    """Each row's return, fingerprint and length."""
+    for number, row in enumerate(dataset.rows("return", "problem", "actions", "text")):
+        steps = () if row["problem"] is None else dataset.steps(number, row["text"])
+        yield row["return"], fingerprint(row["actions"], steps), sum(map(len, row["actions"]))
 
 
 def _by_return(returns: Rows, rows: Rows) -> list[Rows]:

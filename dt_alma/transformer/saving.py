@@ -32,7 +32,7 @@ class Model:
     """The training log: `step` with `loss` or `eval_loss`."""
 
 
-def save_model(model: Model, folder: Path, task: Task, settings: dict[str, Any]) -> None:
+def save_model(model: Model, folder: Path, task: Task, settings: dict[str, Any], **notes: Any) -> None:
     layout, experience = model.layout, model.experience
     model.network.config.use_cache = True  # Trainer turns it off, and plain `generate` is slow without.
     model.network.generation_config.pad_token_id = layout.tokenizer.eos_token_id
@@ -65,6 +65,7 @@ def save_model(model: Model, folder: Path, task: Task, settings: dict[str, Any])
         returns=sorted(experience.returns.items()),
         examples=sorted(experience.examples.items()),
         history=model.history,
+        **notes,
     )
 
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from dt_alma.errors import DtAlmaError
+from dt_alma.ranges import Numbers, parse_ranges
 from dt_alma.settings import Settings, setting
 from dt_alma.tasks.episode import MAX_SEED
 from dt_alma.trajectories.formats import FormatName
@@ -61,7 +62,7 @@ class TrainSettings(Settings):
         at_least=0,
         at_most=1,
     )
-    withhold: str = setting("", "Returns to keep out of training, such as 7,12..14.")
+    withhold: Numbers = setting("", "Returns to keep out of training, such as 7,12..14.")
     precision: Literal["auto", "fp32", "bf16", "fp16"] = setting(
         "auto", "Auto is the fastest the hardware has."
     )
@@ -74,6 +75,7 @@ class TrainSettings(Settings):
 
     def __post_init__(self) -> None:
         super().__post_init__()
+        parse_ranges(self.withhold)
         require_whole_heads(self.width)
         if self.model and (self.layers or self.width):
             raise DtAlmaError("`layers` and `width` size a new model, so they cannot go with `model`")

@@ -1,6 +1,7 @@
 """From a dataset folder to a model folder."""
 
 import dataclasses
+from collections.abc import Iterable, Iterator
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -28,6 +29,7 @@ from dt_alma.transformer.trainer import TrajectoryTrainer, require_runnable
 from dt_alma.transformer.transcript import Window
 
 _TOKENIZER_SAMPLE = 8_000
+_TOKENIZER_CHARACTERS = 20_000_000
 
 
 @dataclasses.dataclass(frozen=True)
@@ -45,11 +47,9 @@ def train_model(dataset: Dataset, out: Path, settings: TrainSettings, overwrite:
     require_runnable(settings)
     if dataset.folder.resolve().is_relative_to(out.resolve()):
         raise DtAlmaError(f"{out}: holds the dataset, which the model would replace; choose another --out")
-    on_main(lambda: require_free(out, overwrite))
+    on_main(lambda: require_free(out, overwrite, resume))
     course = prepare(dataset, settings)
-    recorded = dataclasses.asdict(course.settings)
-    if settings.model and Path(settings.model).is_dir():
-        recorded["model"] = Path(settings.model).resolve().name
+    recorded = recorded_settings(course.settings)
     run = recorded | {"dataset": dataset.manifest["files"], "processes": process_count()}
     del run["save_every"], run["report_to"]
     checkpoint = on_main(lambda: begin_run(out, run, overwrite=overwrite, resume=resume))
@@ -62,11 +62,27 @@ def train_model(dataset: Dataset, out: Path, settings: TrainSettings, overwrite:
 
     def save() -> None:
         # The task is only copied, so none of its code runs.
-        save_model(course.model, folder, dataset.task(trust_code=True), recorded)
+        task, origin = dataset.task(trust_code=True), origin_of(dataset, settings)
+        save_model(course.model, folder, task, recorded, origin=origin)
         discard_checkpoints(folder)
         finish_folder(out)
 
     on_main(save)
+
+
+def recorded_settings(settings: TrainSettings) -> dict[str, Any]:
+    """A model's folder is named without the path to it, which is nobody else's business."""
+    is_folder = settings.model and Path(settings.model).is_dir()
+    return dataclasses.asdict(settings) | (
+        {"model": Path(str(settings.model)).resolve().name} if is_folder else {}
+    )
+
+
+def origin_of(dataset: Dataset, settings: TrainSettings) -> dict[str, Any]:
+    """What was asked for, by which a finished model can be told from another."""
+    asked = recorded_settings(settings)
+    del asked["save_every"], asked["report_to"]
+    return {"dataset": dataset.manifest["files"], "settings": asked}
 
 
 def prepare(dataset: Dataset, settings: TrainSettings) -> Course:
@@ -95,7 +111,7 @@ def prepare(dataset: Dataset, settings: TrainSettings) -> Course:
         texts = (
             writer_for(settings.format, horizon, rename=rename).whole(trajectories[row]) for row in sample
         )
-        tokenizer = learn_tokenizer(texts, text_format, settings.vocabulary)
+        tokenizer = learn_tokenizer(_first_characters(texts), text_format, settings.vocabulary)
     context = _context(settings, network)
     layout, windows = fit_layout(
         trajectories, horizon, tokenizer, settings.format, context, dataset.folder, rename
@@ -118,6 +134,15 @@ def prepare(dataset: Dataset, settings: TrainSettings) -> Course:
         [window for row in validation for window in windows[row]],
         dataclasses.replace(settings, context=layout.context),
     )
+
+
+def _first_characters(texts: Iterable[str]) -> Iterator[str]:
+    """Large states make long texts, of which a few tell the tokenizer as much as thousands."""
+    left = _TOKENIZER_CHARACTERS
+    for text in texts:
+        yield text
+        if (left := left - len(text)) <= 0:
+            return
 
 
 def _context(settings: TrainSettings, pretrained: Any) -> int | None:

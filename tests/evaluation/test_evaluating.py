@@ -159,3 +159,27 @@ def test_a_damaged_model_gets_one_line(small_model, tmp_path, damage):
     with pytest.raises(dt_alma.DtAlmaError) as refusal:
         dt_alma.evaluate(tmp_path / "m")
     assert "\n" not in str(refusal.value)
+
+
+def test_a_loaded_model_is_judged_as_its_folder_is(small_model):
+    loaded = dt_alma.evaluate(dt_alma.load_policy(small_model), targets=99, temperature=9)
+    assert loaded == dt_alma.evaluate(small_model, targets=[99], temperature=9)
+    assert (loaded.steps, loaded.mode, loaded.targets[0].valid_actions) == (3, "closed", 0)
+
+
+def test_a_family_that_repeats_itself_is_seen_to(tmp_path):
+    code = {"f.py": "def draw(rng):\n    return {'kb': 'a. if(a, b). if(a, c).', 'goal': rng.choice('bc')}\n"}
+    task = dt_alma.Task(family="f.py:draw", code=code, steps=1)
+    dataset = dt_alma.generate(task, tmp_path / "d", episodes=100, hindsight=False)
+    model = dt_alma.train(dataset, tmp_path / "m", max_steps=1, layers=1, width=24)
+    evaluation = dt_alma.evaluate(model, task=task, mode="guided", episodes=10)
+    assert str(evaluation.summary["rollouts_in_training"]) == "10 of 10 (100%)"
+    assert not any("eval_loss" in entry for entry in evaluation.history)
+
+
+def test_a_baseline_whose_clauses_explode_is_left_out():
+    kb = "p(a). if(p(X), p(f(X))). q(a). if(q(X), q(pair(X, X)))."
+    evaluation = dt_alma.evaluate(
+        "greedy", task=dt_alma.Task(kb=kb, reward={"count": "f"}, steps=40), budget=0
+    )
+    assert evaluation.baselines == {"greedy": 820}

@@ -19,6 +19,17 @@ def every_return(episode):
             kb="p(s(a)). if(p(X), q(s(X))). not(q(s(s(a)))). fif(q(X), r(X)).", reward={"count": "s"}, steps=4
         ),
         dt_alma.Task(kb="if(p(X), p(s(X))).", observations={2: ["p(a)"]}, reward={"count": "s"}, steps=5),
+        dt_alma.Task(
+            kb="p(a). p(b). if(p(X), q(X)). fif(q(X), r(s(X))). fif(r(X), t(s(X))).",
+            reward={"count": "s"},
+            steps=4,
+        ),
+        dt_alma.Task(
+            kb="p(a). p(b). fif(p(X), q(X)). fif(and(q(X), neg_int(quote(q(b)))), r(s)).",
+            reward={"count": "s"},
+            ration=["forward"],
+            steps=3,
+        ),
         dt_alma.Task(kb="a. if(a, b). if(b, c). if(a, d).", reward={"goal": "c"}, steps=3),
     ],
 )
@@ -44,3 +55,13 @@ def test_lookahead_turns_chance_into_a_plan(maximise, expected):
     search = Lookahead(dt_alma.load_policy("random"), 200, maximise=maximise)
     dt_alma.roll_out(search, [episode])
     assert (episode.total, search.engine_steps[episode]) == (expected, 200 * (3 + 2 + 1))
+
+
+def test_forward_inferences_made_in_any_order_are_one_state():
+    kb = "".join(f"p({number}). " for number in range(10)) + "fif(p(X), q(X))."
+    assert (
+        dt_alma.optimum(
+            dt_alma.Task(kb=kb, reward={"count": "q"}, ration=["forward"], steps=7), budget=6000
+        ).optimum
+        == 7
+    )

@@ -1,5 +1,6 @@
 import random
 
+import pyarrow.parquet as pq
 import pytest
 
 import dt_alma
@@ -77,3 +78,22 @@ def test_mangled_text_gets_a_message_or_still_means_the_same(check, text):
         except dt_alma.DtAlmaError:
             refused += 1
     assert refused > 200
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("<2=3:0 1>l(f(a))#3<1=2", "<2=1:0 1>l(f(a))#3<1=0", "earns 2"),
+        ("<2=3:0 1>l(f(a))#3<1=", "<9=3:0 1>l(f(a))#3<8=", "9 steps left"),
+    ],
+)
+def test_compact_text_gets_no_leeway(check, old, new, message):
+    with pytest.raises(dt_alma.DtAlmaError, match=message):
+        check(dt_alma.convert(TRUE, "compact").replace(old, new))
+
+
+def test_a_datasets_columns_must_agree_with_its_text(tmp_path):
+    path = next(dt_alma.generate("k", tmp_path / "d", episodes=3, policy="greedy").glob("data/*"))
+    pq.write_table(pq.read_table(path).set_column(1, "return", [[21, 22, 21]]), path)
+    with pytest.raises(dt_alma.DtAlmaError, match="row 1: the column `return` disagrees"):
+        dt_alma.check(tmp_path / "d")

@@ -64,8 +64,9 @@ def teach(
 
 def _note(experience: Experience, elite: Elite) -> None:
     actions = [step.action for step in elite.steps]
-    if fingerprint(elite.problem_seed, actions) not in experience.fingerprints:
-        experience.add(elite.total, elite.problem_seed, actions)
+    its_fingerprint = fingerprint(actions, () if elite.problem_seed is None else elite.steps)
+    if its_fingerprint not in experience.fingerprints:
+        experience.add(elite.total, actions, its_fingerprint)
 
 
 def _train(model: Model, batches: Sequence[Batch], learning_rate: float) -> None:
