@@ -63,7 +63,7 @@ def opening(source: object, what: str) -> AbstractContextManager[None]:
 
 @contextmanager
 def explained(failure: str) -> Iterator[None]:
-    """Report any error as `failure` and its cause. Libraries that read, write or send files each raise their own."""
+    """Report any error as `failure` and its cause. Each library that handles files raises its own."""
     try:
         yield
     except DtAlmaError:

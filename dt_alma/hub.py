@@ -10,7 +10,7 @@ from dt_alma.progress import notice
 
 
 def publish(folder: str | Path, repository: str) -> str:
-    """Upload a dataset or model, returning its address. A new repository is private until its owner opens it."""
+    """Upload a dataset or model, returning its address. A new repository starts as private."""
     from huggingface_hub import HfApi
 
     kind = read_manifest(Path(folder), "dataset", "model", "heuristic", "proof guide")["kind"]

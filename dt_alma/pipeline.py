@@ -28,9 +28,10 @@ def run(
     resume: bool = False,
     **changes: Any,
 ) -> Evaluation:
-    """Write `dataset`, `model`, `report.html` and `evaluation.json` into `out`. One seed serves all three stages.
+    """Write `dataset`, `model`, `report.html` and `evaluation.json` into `out`.
 
-    `resume` keeps the stages that an interrupted run finished, and goes on from its last checkpoint.
+    One seed serves all three stages. `resume` keeps the stages that an interrupted run finished,
+    and goes on from its last checkpoint.
     """
     task, out, settings = load_task(task), Path(out), TrainSettings.of(settings, changes)
     generating = GenerateSettings(episodes=episodes, policy=policy, seed=settings.seed).for_task(task)

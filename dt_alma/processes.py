@@ -37,7 +37,7 @@ def wants_cpu() -> bool:
 
 
 def from_all(work: Callable[[], Result]) -> list[Result]:
-    """What `work` returns in each launched process. If it fails in one it fails in all, so none is left waiting."""
+    """What `work` returns in each launched process. A failure in one is raised in all, so none hangs."""
     if process_count() == 1:
         return [work()]
     from accelerate.utils import gather_object

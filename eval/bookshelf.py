@@ -1,4 +1,4 @@
-"""The transformer in rooms that it never saw, beside unlearned policies, within twice the shortest derivation.
+"""The transformer in new rooms, beside unlearned policies, within twice the shortest derivation.
 
 python eval/bookshelf.py
 python eval/bookshelf.py --depth 3 --distractors 12 --episodes 40000

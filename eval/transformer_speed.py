@@ -56,7 +56,7 @@ def our_training(dataset: Path, updates: int, **settings: object) -> tuple[float
 
 
 def stock_training(dataset: Path, updates: int) -> tuple[float, float, float]:
-    """The recipe of the Hugging Face tutorials: stock tokenizer, paper text, plain Trainer, its batch of 8."""
+    """The usual recipe: stock tokenizer, paper text, plain Trainer, its batch of 8."""
     tokenizer = transformers.AutoTokenizer.from_pretrained(PRETRAINED)
     tokenizer.pad_token = tokenizer.eos_token
     examples = [tokenizer(row["text"], truncation=True) for row in Dataset(dataset).rows("text")][:800]

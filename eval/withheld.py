@@ -55,7 +55,7 @@ def cloned(folder: Path, seed: int) -> Played:
         with new_folder(folder / "best", overwrite=True) as partial:
             write_dataset(partial, [as_batch([without_returns(row, task.steps) for row in best])], task, {})
         dt_alma.train(folder / "best", model, seed=seed, balance=False, focus=0.0, overwrite=True)
-    # It plays where nothing is rewarded, so it sees only zeros, and its actions are then scored on the real task.
+    # It plays where nothing is rewarded, so that it sees only zeros. The real task then scores its actions.
     blind = dt_alma.Episode(dataclasses.replace(task.problem(), reward=Reward()), task.steps)
     blind.target = 0
     dt_alma.roll_out(dt_alma.load_policy(model, mode="closed"), [blind])

@@ -30,7 +30,7 @@ def _achieved(axes: Axes, evaluation: Evaluation) -> None:
     axes.plot(ends, ends, color="#d1d5db", zorder=0)
     for name, (marker, colour) in _MARKS.items():
         if points := {(each.target, each.achieved) for each in evaluation.targets if verdict(each) == name}:
-            axes.scatter(*zip(*points, strict=True), marker=marker, color=colour, s=26, label=name, zorder=2)
+            axes.plot(*zip(*points, strict=True), marker, color=colour, markersize=5, label=name)
     if any(len(group) > 1 for group in groups.values()):
         means = [fmean(each.achieved for each in groups[target]) for target in sorted(groups)]
         axes.plot(sorted(groups), means, "_-", color=_BLUE, markersize=14, label="mean")

@@ -39,7 +39,7 @@ class Rollout:
     hit: bool
     """The exact target, with every action valid."""
     text: str | None
-    """The engine's states and returns with the policy's actions, in the paper format; None if too long to write."""
+    """The engine's states and returns with the policy's actions, as paper text; None if too long."""
     steps: list[PlayedStep]
     feasible: bool | None = None
     regret: int | None = None

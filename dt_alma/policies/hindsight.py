@@ -55,7 +55,7 @@ def solved_in_hindsight(attempt: Episode, horizon: int) -> Episode:
 
 
 class _InOrder(Policy):
-    """The first of its choices that can be made. If none can, it waits for the observations that they need."""
+    """The first of its choices that can be made. If none can, it waits for observations."""
 
     def __init__(self, choices: list[Choice]) -> None:
         self.choices = choices

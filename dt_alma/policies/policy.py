@@ -13,7 +13,7 @@ class Policy(ABC):
     cheap_match = False
     """Whether its episodes should also offer the pairs that will fail to unify."""
     batch_size = 16
-    """How many episodes are best played together: few enough to stay in the processor's cache, unless a network gains."""
+    """How many episodes to play together. A few stay in the processor's cache; a network wants more."""
     follows_target = False
     """Whether it aims at `episode.target`."""
     folder: Path | None = None

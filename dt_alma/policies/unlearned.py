@@ -28,7 +28,7 @@ class RandomPriorities(Policy):
 
 
 class SmallestFirst(RandomPriorities):
-    """The inference whose conclusion has the fewest symbols. It gets to facts where chance gets lost in rules."""
+    """The conclusion with the fewest symbols. It gets to facts where chance gets lost in rules."""
 
     def priorities(self, inferences: list[Inference], draw: Callable[[], float]) -> list[float]:
         return [1 + draw() + sum(clause.size for clause in each.conclusions) for each in inferences]

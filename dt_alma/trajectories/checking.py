@@ -55,7 +55,7 @@ def check_text(
 ) -> Episode:
     """Returns the replayed episode.
 
-    In the `authors_form` a paper-format text may end with a triple whose return is 0 and whose action is never applied.
+    With `authors_form`, paper text may end in a triple with return 0 whose action is never applied.
     """
     text_format = format_of(text)
     steps, offsets = zip(*text_format.read(text), strict=True)
@@ -88,7 +88,8 @@ def state_fault(claimed: list[str], true: list[Clause]) -> str | None:
     clauses = list(map(clause_or_none, claimed))
     for text, clause in zip(claimed, clauses, strict=True):
         if clause not in believed:
-            return f"the state holds `{text[:200]}`, which {'the engine does not believe' if clause else 'is no clause'}"
+            cause = "the engine does not believe" if clause else "is no clause"
+            return f"the state holds `{text[:200]}`, which {cause}"
     if missing := believed.difference(clauses):
         return f"the state lacks `{next(clause for clause in true if clause in missing).text[:200]}`"
     return "the state repeats a clause" if len(claimed) > len(true) else None

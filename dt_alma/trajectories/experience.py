@@ -57,7 +57,7 @@ class Scripted(Policy):
 
 
 def replay_policy(experience: Experience, episodes: Sequence[Episode]) -> Policy:
-    """The baseline that only remembers: it repeats the stored trajectory whose return is nearest the target."""
+    """The baseline that only remembers: it repeats the stored trajectory with the nearest return."""
 
     def nearest(target: int) -> list[str]:
         return experience.examples[min(experience.examples, key=lambda total: (abs(total - target), total))]

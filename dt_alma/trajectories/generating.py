@@ -83,7 +83,7 @@ def _require_legal(episode: Episode) -> None:
 
 @contextmanager
 def _fewer_collections() -> Iterator[None]:
-    """Episodes make many small objects and no cycles; searching them for garbage takes an eighth of the time."""
+    """Episodes make many small objects and no cycles; searching them for garbage costs an eighth more."""
     thresholds = gc.get_threshold()
     gc.set_threshold(100_000)
     try:

@@ -13,7 +13,8 @@ _NAME = re.compile(r"(?<![\w-])(?!(?:and|or|not|now|\d+)\b)\w+")
 class Renamed(Writer):
     """Writes through another format, calling symbols s0, s1, ... in order of first appearance.
 
-    >>> writer_for("compact", 1, rename=True).whole([Step(0, 1, ["?at(key)", "at(X) --> on(X, key)"], [], "wait")])
+    >>> step = Step(0, 1, ["?at(key)", "at(X) --> on(X, key)"], [], "wait")
+    >>> writer_for("compact", 1, rename=True).whole([step])
     '[?s0(s1)#0; s0(X) --> s2(X, s1)#1<1=1:wait>]'
     """
 

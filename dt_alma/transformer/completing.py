@@ -12,7 +12,7 @@ from dt_alma.transformer.transcript import Transcript
 
 
 def complete(model: Model, episodes: Sequence[Episode], temperature: float = 0.0) -> list[str]:
-    """For each episode, its first prompt and what the model writes after it, up to `]` or the end of the context."""
+    """Each episode's first prompt and what the model writes after it, up to `]` or the context's end."""
     layout = model.layout
     give_targets(model, episodes)
     transcripts = [Transcript(layout, episode.horizon) for episode in episodes]

@@ -26,7 +26,7 @@ class Decoder:
 
     @torch.no_grad()
     def feed(self, chunks: Sequence[Sequence[int]]) -> torch.Tensor:
-        """Append a chunk to each row. Returns the logits of each row's next token; an empty chunk's mean nothing."""
+        """Append a chunk to each row and give its next token's logits. An empty chunk's mean nothing."""
         width = max(map(len, chunks))
         padded = torch.tensor(
             [[-1] * (width - len(chunk)) + list(chunk) for chunk in chunks], device=self.mask.device

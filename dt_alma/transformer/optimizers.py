@@ -18,7 +18,7 @@ def make_optimizer(network: Any, name: str, learning_rate: float) -> torch.optim
     lookups = {*tables, network.get_output_embeddings().weight}
     matrices = [each for each in network.parameters() if each.ndim == 2 and each not in lookups]
     others = [each for each in network.parameters() if each.ndim != 2 or each in lookups]
-    groups = [{"params": matrices, "weight_decay": _WEIGHT_DECAY}, {"params": others}]
+    groups: list[dict[str, Any]] = [{"params": matrices, "weight_decay": _WEIGHT_DECAY}, {"params": others}]
     return (Muon if name == "muon" else torch.optim.AdamW)(groups, **options)
 
 

@@ -41,8 +41,8 @@ def split_dataset(dataset: Dataset, withheld: list[int], rng: np.random.Generato
         raise DtAlmaError(f"{dataset.folder}: there is no trajectory to train on")
     if not returns.any():
         raise DtAlmaError(
-            f"{dataset.folder}: none of its {len(returns):,} trajectories earns anything, so there is nothing to "
-            "learn; check the reward, or generate with more --steps, more --episodes or another --policy"
+            f"{dataset.folder}: none of its {len(returns):,} trajectories earns anything, so there is "
+            "nothing to learn; check the reward, or generate with more --steps, more --episodes or another --policy"
         )
     spare = []
     for rows in _by_return(returns, np.flatnonzero(usable)):
@@ -51,14 +51,14 @@ def split_dataset(dataset: Dataset, withheld: list[int], rng: np.random.Generato
     held_out = np.isin(prints, rng.permutation(np.concatenate(spare))[:_MOST_VALIDATION_ROWS])
     training = usable & ~held_out
     experience = Experience()
-    rows = dataset.rows("return", "actions")
-    for row, its_fingerprint, is_training in zip(rows, prints.tolist(), training, strict=True):
+    columns = dataset.rows("return", "actions")
+    for row, its_fingerprint, is_training in zip(columns, prints.tolist(), training, strict=True):
         if is_training:
             experience.add(row["return"], row["actions"], its_fingerprint)
     if len(experience.fingerprints) == 1 and {*chain(*experience.examples.values())} == {WAIT}:
         raise DtAlmaError(
-            f"{dataset.folder}: its trajectories only wait, so there is no choice to learn; forward and backward "
-            "inferences become choices when a task file lists them under `ration`"
+            f"{dataset.folder}: its trajectories only wait, so there is no choice to learn; forward and "
+            "backward inferences become choices when a task file lists them under `ration`"
         )
     validation = np.flatnonzero(held_out)[np.unique(prints[held_out], return_index=True)[1]]
     shortest_first = np.lexsort((prints, lengths))

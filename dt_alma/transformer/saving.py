@@ -45,8 +45,9 @@ def save_model(model: Model, folder: Path, task: Task, settings: dict[str, Any],
         {"library_name": "transformers", "pipeline_tag": "text-generation"},
         "A decision transformer for Active Logic",
         f"Given a target return and a reasoner's beliefs, it writes the inference to make next. It has "
-        f"{model.network.num_parameters():,} parameters, reads the {layout.format} format, and was trained by dt-alma "
-        f"on {experience.returns.total():,} trajectories with returns {ranges_text(sorted(experience.returns))}. "
+        f"{model.network.num_parameters():,} parameters, reads the {layout.format} format, and was "
+        f"trained by dt-alma on {experience.returns.total():,} trajectories with returns "
+        f"{ranges_text(sorted(experience.returns))}. "
         "It knows only the task below. What it writes may be false, so let the engine judge it:",
         fenced("dt-alma evaluate FOLDER --report report.html"),
         task_section(task),

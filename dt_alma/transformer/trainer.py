@@ -26,7 +26,8 @@ def require_runnable(settings: TrainSettings) -> None:
     passes = settings.accumulation * process_count()
     if settings.batch_size % passes:
         raise DtAlmaError(
-            f"`batch_size` ({settings.batch_size}) must be a multiple of processes times `accumulation` ({passes})"
+            f"`batch_size` ({settings.batch_size}) must be a multiple of processes times "
+            f"`accumulation` ({passes})"
         )
     for tracker in _trackers(settings):
         if tracker not in get_available_reporting_integrations():
@@ -120,7 +121,7 @@ class TrajectoryTrainer(Trainer):
         losses, counts = zip(*from_all(lambda: (loss, tokens)), strict=True)
         metrics = {"eval_loss": sum(losses) / sum(counts)}
         self.log(dict(metrics))
-        self.control = self.callback_handler.on_evaluate(self.args, self.state, self.control, metrics)
+        self.callback_handler.on_evaluate(self.args, self.state, self.control, metrics)
         return metrics
 
     @property

@@ -123,9 +123,7 @@ def prepare(dataset: Dataset, settings: TrainSettings) -> Course:
         adopt_tokenizer(network, stock, tokenizer)
 
     if cut := sum(len(each) > 1 for each in windows.values()):
-        notice(
-            f"{cut:,} of {len(windows):,} trajectories pass {layout.context:,} tokens and are read in windows."
-        )
+        notice(f"{cut:,} of {len(windows):,} trajectories pass {layout.context:,} tokens: read in windows.")
     examples = [windows[row][rng.integers(len(windows[row]))] for row in drawn.tolist()]
     order = batched_by_length(np.array([len(each.tokens) for each in examples]), settings.batch_size, rng)
     return Course(

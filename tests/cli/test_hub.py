@@ -16,9 +16,8 @@ class Hub(BaseHTTPRequestHandler):
             status, answer = 401, {"error": "Invalid token"}
         elif self.path == "/api/repos/create":
             server.created = request = json.loads(body)
-            answer = {
-                "url": f"{server.address}/{'datasets/' * (request.get('type') == 'dataset')}ada/{request['name']}"
-            }
+            prefix = "datasets/" if request.get("type") == "dataset" else ""
+            answer = {"url": f"{server.address}/{prefix}ada/{request['name']}"}
         elif "/preupload/" in self.path:
             files = json.loads(body)["files"]
             answer = {

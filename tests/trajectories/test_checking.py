@@ -6,7 +6,10 @@ import pytest
 import dt_alma
 
 K = "l(a); l(X) --> l(f(X)); l(X) --> l(g(X))"
-TRUE = f"[<3===={K}; now(0)::::l(a); l(X) --> l(f(X))>||||||||\n<2===={K}; l(f(a)); now(1)::::l(f(a)); l(X) --> l(f(X))>]"
+TRUE = (
+    f"[<3===={K}; now(0)::::l(a); l(X) --> l(f(X))>||||||||\n"
+    f"<2===={K}; l(f(a)); now(1)::::l(f(a)); l(X) --> l(f(X))>]"
+)
 
 
 @pytest.fixture
@@ -27,7 +30,8 @@ def check(tmp_path):
         TRUE.replace("l(f(a)); now(1)", "now(1); l(f(a))"),
         TRUE.replace("X", "Y7"),
         # The authors' form: one more triple, whose action is never applied.
-        f"[<1===={K}; now(0)::::l(a); l(X) --> l(f(X))>||||||||<0===={K}; l(f(a)); now(1)::::l(f(a)); l(X) --> l(g(X))>]",
+        f"[<1===={K}; now(0)::::l(a); l(X) --> l(f(X))>||||||||"
+        f"<0===={K}; l(f(a)); now(1)::::l(f(a)); l(X) --> l(g(X))>]",
     ],
 )
 def test_true_text_passes_however_it_is_laid_out(check, text):

@@ -20,7 +20,8 @@ TASKS = {
         kb="e(a, b). e(b, c). if(and(e(X, Y), e(Y, Z)), e(X, Z)). or(not(e(c, c)), w).", reward={"count": "c"}
     ),
     "forward and backward actions": dt_alma.Task(
-        kb="w(a). w(b). bif(w(X), m(X)). fif(and(m(X), not(x(X))), t(s(X))). not(x(a)). says(quote(and(p, q))).",
+        kb="w(a). w(b). bif(w(X), m(X)). fif(and(m(X), not(x(X))), t(s(X)))."
+        "not(x(a)). says(quote(and(p, q))).",
         search=["m(W)"],
         ration=["resolution", "forward", "backward"],
         reward={"count": "s"},

@@ -106,7 +106,7 @@ def test_accumulating_gives_the_update_of_one_joint_batch(small_dataset, tmp_pat
 
 @pytest.fixture
 def interrupted(small_dataset, tmp_path, monkeypatch):
-    """Stopped by Ctrl-C at update 10 of 12, with checkpoints at 4 and 8. Returns a function that trains again."""
+    """Stopped by Ctrl-C at update 10 of 12, with checkpoints at 4 and 8. Gives a way to train again."""
 
     def train(out=tmp_path / "m", **changes):
         return dt_alma.train(
