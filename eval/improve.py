@@ -31,7 +31,7 @@ FOLDER = Path(__file__).parent / "knowledge_bases" / "improve"
 TASKS = {
     "k10": dt_alma.load_task("k", steps=10),
     "k12": dt_alma.load_task("k", steps=12),
-    **{name: dt_alma.load_task(FOLDER / f"{name}.yaml") for name in ("relay", "trees", "mine")},
+    **{name: dt_alma.load_task(FOLDER / f"{name}.yaml") for name in ("relay", "orchard", "mine")},
 }
 SEEDS = (0, 1, 2)
 # The loop's own defaults were chosen on these tasks too.

@@ -1,3 +1,0 @@
-kb: trees.pl
-steps: 9
-reward: {count: fork}
