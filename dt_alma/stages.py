@@ -51,7 +51,7 @@ def train(
     resume: bool = False,
     **changes: Any,
 ) -> Path:
-    """Train a decision transformer into `out`, and return that path. `resume` continues an interrupted run."""
+    """Train a decision transformer into `out`, and return that path. `resume` continues a stopped run."""
     from dt_alma.trajectories.dataset import Dataset
 
     settings, opened = TrainSettings.of(settings, changes), Dataset(dataset)

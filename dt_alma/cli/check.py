@@ -43,6 +43,5 @@ def check(
     if as_json:
         print_json({"trajectories": checked})
     else:
-        click.echo(
-            f"Every action, state and return is right in {checked:,} trajector{'y' if checked == 1 else 'ies'}."
-        )
+        noun = "trajectory" if checked == 1 else "trajectories"
+        click.echo(f"Every action, state and return is right in {checked:,} {noun}.")

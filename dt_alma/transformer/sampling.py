@@ -42,7 +42,8 @@ def split_dataset(dataset: Dataset, withheld: list[int], rng: np.random.Generato
     if not returns.any():
         raise DtAlmaError(
             f"{dataset.folder}: none of its {len(returns):,} trajectories earns anything, so there is "
-            "nothing to learn; check the reward, or generate with more --steps, more --episodes or another --policy"
+            "nothing to learn; check the reward, or generate with more --steps, "
+            "more --episodes or another --policy"
         )
     spare = []
     for rows in _by_return(returns, np.flatnonzero(usable)):
