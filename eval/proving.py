@@ -8,6 +8,7 @@ Each half of the problems is attempted by a guide trained, and by baselines tune
 
 import json
 import math
+from bisect import bisect_left
 from collections.abc import Callable, Sequence
 from dataclasses import asdict
 from functools import partial
@@ -72,29 +73,31 @@ class Cost(NamedTuple):
 class Study:
     """Every run and training is saved as it ends, so an interrupted study can go on."""
 
-    def __init__(self, problems: Sequence[Problem], folder: Path, settings: GuideSettings) -> None:
-        self.halves, self.folder, self.settings = folds(problems), folder, settings
+    def __init__(
+        self, problems: Sequence[Problem], folder: Path, settings: GuideSettings, budget: int
+    ) -> None:
+        self.halves, self.folder, self.settings, self.budget = folds(problems), folder, settings, budget
         if not all(self.halves):
             raise DtAlmaError("two folds need at least two different problems")
 
-    def costs(self, name: str, policy: Callable[[], Portfolio], half: int, budget: int) -> list[Cost]:
-        path = self.folder / "runs" / f"{name}; half {half}; budget {budget}.json".replace(":", " to ")
+    def costs(self, name: str, policy: Callable[[], Portfolio], half: int) -> list[Cost]:
+        path = self.folder / "runs" / f"{name}; half {half}; budget {self.budget}.json".replace(":", " to ")
         if not path.exists():
             click.echo(path.name, err=True)
-            portfolio, limits = policy(), ProveSettings(budget=budget)
+            portfolio, limits = policy(), ProveSettings(budget=self.budget)
             outcomes = [prove(problem, limits, portfolio) for problem in self.halves[half]]
             costs = [(each.inferences, each.seconds) if each.proof else (math.inf,) * 2 for each in outcomes]
             write_whole(path, json.dumps(costs))
         return [Cost(*pair) for pair in json.loads(read_text(path))]
 
-    def baseline(self, family: str, choice: str, half: int, budget: int) -> list[Cost]:
-        return self.costs(f"{family}, {choice}", lambda: (CANDIDATES[family][choice],), half, budget)
+    def baseline(self, family: str, choice: str, half: int) -> list[Cost]:
+        return self.costs(f"{family}, {choice}", lambda: (CANDIDATES[family][choice],), half)
 
-    def tuned(self, family: str, half: int, budget: int) -> str:
+    def tuned(self, family: str, half: int) -> str:
         """The candidate that proves most on this half, and among equals does so soonest."""
 
         def merit(choice: str) -> tuple[int, float]:
-            counts = [each for each, _ in self.baseline(family, choice, half, budget) if each < math.inf]
+            counts = [each for each, _ in self.baseline(family, choice, half) if each < math.inf]
             return len(counts), -sum(map(math.log1p, counts))
 
         return max(CANDIDATES[family], key=merit)
@@ -110,19 +113,14 @@ class Study:
         torch.manual_seed(2 * self.settings.seed + half)
         return guided_policy(ClauseNetwork(self.settings.width, self.settings.layers), self.settings)
 
-    def held_out(self, half: int, tune_at: int, up_to: int, controls: bool) -> dict[str, list[Cost]]:
+    def held_out(self, half: int, controls: bool) -> dict[str, list[Cost]]:
         """What each policy does on `half`, having seen only the other."""
-        rows = {
-            family: self.baseline(family, self.tuned(family, 1 - half, tune_at), half, up_to)
-            for family in CANDIDATES
-        }
+        rows = {family: self.baseline(family, self.tuned(family, 1 - half), half) for family in CANDIDATES}
         if controls:
-            rows["random"] = self.costs(
-                "random", lambda: load_policy("random", self.settings.seed), half, up_to
-            )
-            rows["untrained"] = self.costs("untrained", lambda: self.untrained(half), half, up_to)
+            rows["random"] = self.costs("random", lambda: load_policy("random", self.settings.seed), half)
+            rows["untrained"] = self.costs("untrained", lambda: self.untrained(half), half)
         guide = self.trained(1 - half)
-        return rows | {"learned": self.costs("learned", lambda: load_guide(guide), half, up_to)}
+        return rows | {"learned": self.costs("learned", lambda: load_guide(guide), half)}
 
 
 def solved_within(costs: Sequence[Cost], field: str, limit: float) -> int:
@@ -131,9 +129,10 @@ def solved_within(costs: Sequence[Cost], field: str, limit: float) -> int:
 
 def round_numbers(rows: dict[str, list[Cost]], field: str, count: int = 7) -> list[float]:
     """The last of 1, 2, 5, 10, ... that are needed to span the costs."""
-    most = max(getattr(cost, field) for costs in rows.values() for cost in costs if cost.seconds < math.inf)
+    spent = [getattr(cost, field) for costs in rows.values() for cost in costs if cost.seconds < math.inf]
     steps = [digit * 10.0**power for power in range(-4, 10) for digit in (1, 2, 5)]
-    return steps[: 1 + sum(step < most for step in steps)][-count:]
+    first, last = (bisect_left(steps, cost) for cost in (min(spent), max(spent)))
+    return steps[first : last + 1][-count:]
 
 
 def table(title: str, columns: Sequence[str], rows: dict[str, list[int]]) -> str:
@@ -180,16 +179,20 @@ def plot(rows: dict[str, list[Cost]], title: str, path: Path) -> None:
 
 @click.command(help=__doc__)
 @click.argument("source", type=click.Path(path_type=Path))
-@click.option("--tune-at", default=2_000, show_default=True, help="The budget that baselines are tuned for.")
-@click.option("--up-to", default=5_000, show_default=True, help="The budget at which the curves end.")
+@click.option(
+    "--inferences",
+    type=click.IntRange(1),
+    default=2_000,
+    show_default=True,
+    help="The budget for each problem.",
+)
 @click.option("--controls", is_flag=True, help="Also run random choice and the network before training.")
 @resume_flag
 @settings_options(GuideSettings)
 @out_options
 def compare(
     source: Path,
-    tune_at: int,
-    up_to: int,
+    inferences: int,
     controls: bool,
     resume: bool,
     settings: GuideSettings,
@@ -197,18 +200,22 @@ def compare(
     overwrite: bool,
 ) -> None:
     torch.set_num_threads(1)
-    study = Study(load_problems(source), begin_folder(out, overwrite=overwrite, resume=resume), settings)
-    first, second = (study.held_out(half, tune_at, up_to, controls) for half in (0, 1))
+    study = Study(
+        load_problems(source), begin_folder(out, overwrite=overwrite, resume=resume), settings, inferences
+    )
+    first, second = (study.held_out(half, controls) for half in (0, 1))
     rows, problems = {name: first[name] + second[name] for name in first}, study.halves[0] + study.halves[1]
     if not any(cost.seconds < math.inf for costs in rows.values() for cost in costs):
-        raise DtAlmaError(f"{source}: no policy proved anything; raise --up-to")
+        raise DtAlmaError(f"{source}: no policy proved anything; raise --inferences")
     report = "\n".join(
         [*(solved_table(rows, field) for field in Cost._fields), shortest_table(rows, problems)]
     )
-    choices = {family: [study.tuned(family, half, tune_at) for half in (0, 1)] for family in CANDIDATES}
+    choices = {family: [study.tuned(family, half) for half in (0, 1)] for family in CANDIDATES}
     (study.folder / "tables.md").write_text(report)
     plot(rows, f"{source.stem}: {len(problems)} problems", study.folder / "solved.png")
-    write_manifest(study.folder, "proving study", settings=asdict(settings), tuned=choices)
+    write_manifest(
+        study.folder, "proving study", settings=asdict(settings), inferences=inferences, tuned=choices
+    )
     finish_folder(out)
     click.echo(report)
 
