@@ -34,7 +34,7 @@ def run(command: list[str], seconds: float) -> tuple[str, float]:
 def compare(folder: Path, seconds: float) -> None:
     provers = {"dt-alma": [sys.executable, "-c", "from dt_alma.cli.main import main; main()", "prove"]}
     if shutil.which("eprover"):
-        provers["E"] = ["eprover", "--auto-schedule", "--silent"]
+        provers["E"] = ["eprover", "--auto", "--silent"]
     times: dict[str, list[float]] = {name: [] for name in provers}
     files, disagreements = sorted(folder.rglob("*.p")), 0
     for file in files:
