@@ -1,6 +1,6 @@
 """The optimum of the task `k` at horizons that exact search cannot reach.
 
-python eval/k_optimum.py            6 to 20 steps, in a few seconds
+python eval/k_optimum.py            6 to 20 steps
 python eval/k_optimum.py 10 12      only these
 
 A step makes one clause from two different ones, and adds their counts of `f`. No count is ever
