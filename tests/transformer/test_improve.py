@@ -95,3 +95,11 @@ def test_a_goal_out_of_reach_is_refused_and_leaves_nothing(tmp_path):
     with pytest.raises(DtAlmaError, match="nothing was earned"):
         dt_alma.improve(task, tmp_path / "model", **TINY)
     assert not any(tmp_path.iterdir())
+
+
+def test_in_a_family_the_model_learns_each_problem_that_it_worked_on(tmp_path):
+    draw = "def draw(rng):\n    return {'kb': 'p(%s).' % rng.choice('abcd')}\n"
+    kb = "if(p(X), p(s(X))). if(p(X), q(X))."
+    task = Task(kb=kb, reward={"count": "s"}, steps=2, family="own.py:draw", code={"own.py": draw})
+    result = dt_alma.improve(task, tmp_path / "model", problems=3, **TINY)
+    assert result.unaided == result.best_found == 3
