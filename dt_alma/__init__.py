@@ -21,7 +21,7 @@ _HOMES = {
     "optimum": "stages",
     "improve": "transformer.improving.loop",
     "train_heuristic": "heuristics.training",
-    "prove": "proving.prover",
+    "prove": "stages",
     "train_guide": "proving.learning.training",
     "check": "trajectories.checking",
     "convert": "trajectories.formats",

@@ -7,7 +7,7 @@ the functions so that a stage that needs no model loads no torch.
 from __future__ import annotations
 
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from dt_alma.evaluation.results import Evaluation
 from dt_alma.evaluation.settings import EvaluateSettings
@@ -16,11 +16,15 @@ from dt_alma.loading import load_policy
 from dt_alma.policies.optimum import DEFAULT_BUDGET, Optimum, find_optimum
 from dt_alma.policies.policy import Policy
 from dt_alma.policies.unlearned import NAMES
+from dt_alma.proving.settings import ProveSettings
 from dt_alma.tasks.episode import start_episodes
 from dt_alma.tasks.loading import carried_task, load_task
 from dt_alma.tasks.task import Task
 from dt_alma.trajectories.settings import GenerateSettings
 from dt_alma.transformer.settings import TrainSettings
+
+if TYPE_CHECKING:
+    from dt_alma.proving.prover import Outcome
 
 
 def generate(
@@ -97,3 +101,14 @@ def optimum(task: str | Path | Task, *, budget: int = DEFAULT_BUDGET, seed: int 
     task = load_task(task)
     task.require_reward()
     return find_optimum(start_episodes(task, [0], seed=seed, held_out=True)[0], budget)
+
+
+def prove(
+    source: str | Path, settings: ProveSettings | None = None, *, goal: str | None = None, **changes: Any
+) -> Outcome:
+    """Derive `goal` from a `.pl` file, or a task's own goal, or refute a TPTP clause set."""
+    from dt_alma.proving import prover
+    from dt_alma.proving.loading import load_problem
+
+    settings = ProveSettings.of(settings, changes)
+    return prover.prove(load_problem(source, goal, settings.seed), settings)
