@@ -3,7 +3,7 @@
 For `k` it also repeats the 2022 paper's own experiment, the prompts for 6 and 22 in free mode.
 
     python eval/main_job.py
-    python eval/main_job.py --seeds 0 --tasks eval/knowledge_bases/main_job/*.yaml
+    python eval/main_job.py --tasks eval/knowledge_bases/main_job/*.yaml
 """
 
 import subprocess
@@ -14,6 +14,7 @@ from pathlib import Path
 from studies import flags, pooled, print_table
 
 import dt_alma
+from dt_alma.evaluation.plots import charts
 from dt_alma.evaluation.results import Evaluation
 from dt_alma.ranges import ranges_text
 
@@ -43,6 +44,7 @@ def timed_run(task: str, seed: int, out: Path) -> str:
 def closed_row(task: str, seed: int, out: Path) -> list[object]:
     seconds = timed_run(task, seed, out)
     evaluation = dt_alma.evaluate(out / "model", seed=seed)
+    charts(evaluation).savefig(out / "charts.png", dpi=100)
     shares = [evaluation.summary[name] for name in ("hits_in_data", "valid_actions", "rollouts_in_training")]
     returns = ranges_text(evaluation.data_returns)
     return [Path(task).stem, seed, seconds, returns, *shares, ranges_text(evaluation.infeasible) or "unknown"]

@@ -58,6 +58,10 @@ def arms(dataset: Path, out: Path, seed: int, updates: int) -> dict[str, dict]:
     }
 
 
+def last_validation(result: dict) -> str:
+    return f"{[entry['eval_loss'] for entry in result['history'] if 'eval_loss' in entry][-1]:.2f}"
+
+
 def main() -> None:
     parser = flags(__doc__, "pretraining")
     parser.add_argument("run", type=Path, help="the folder that `dt-alma run` wrote for k")
@@ -68,9 +72,16 @@ def main() -> None:
         seed: arms(options.run / "dataset", options.out, seed, options.updates) for seed in options.seeds
     }
     print_table(
-        ["Model", "Seed", "Updates", "Seconds", "Hits", "Valid actions"],
+        ["Model", "Seed", "Updates", "Seconds", "Hits", "Valid actions", "Validation loss"],
         [
-            [name, seed, f"{each['updates']:,}", f"{each['seconds']:.0f}", *each["shares"]]
+            [
+                name,
+                seed,
+                f"{each['updates']:,}",
+                f"{each['seconds']:.0f}",
+                *each["shares"],
+                last_validation(each),
+            ]
             for seed, by_name in results.items()
             for name, each in by_name.items()
         ],

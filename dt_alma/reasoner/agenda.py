@@ -13,7 +13,7 @@ from dt_alma.reasoner.inference import Inference
 class Agenda:
     """Inferences wait in the buffer until they are given a priority below θ. Lower priorities run first."""
 
-    __slots__ = ("_admitted", "_buffer", "_queue", "pending")
+    __slots__ = ("_admitted", "_buffer", "_buffer_is_stale", "_queue", "pending")
 
     def __init__(self) -> None:
         self.pending: dict[Inference, None] = {}
@@ -21,12 +21,13 @@ class Agenda:
         # Both of these may still hold inferences that have been tried; readers skip them.
         self._buffer: list[Inference] = []
         self._queue: list[tuple[float, int, Inference]] = []
+        self._buffer_is_stale = False
         self._admitted = 0
 
     def copy(self) -> Agenda:
         twin = Agenda()
         twin.pending, twin._buffer, twin._queue = self.pending.copy(), self._buffer[:], self._queue[:]
-        twin._admitted = self._admitted
+        twin._admitted, twin._buffer_is_stale = self._admitted, self._buffer_is_stale
         return twin
 
     def extend(self, inferences: list[Inference]) -> None:
@@ -35,9 +36,15 @@ class Agenda:
             pending[inference] = None
         self._buffer += inferences
 
+    def mark_tried(self, inferences: list[Inference]) -> None:
+        for inference in inferences:
+            self.pending.pop(inference, None)
+        self._buffer_is_stale = bool(self._buffer)
+
     def buffered(self) -> list[Inference]:
         """The pending inferences that have no priority yet, in order of creation."""
-        self._buffer = list(filter(self.pending.__contains__, self._buffer))
+        if self._buffer_is_stale:
+            self._buffer, self._buffer_is_stale = list(filter(self.pending.__contains__, self._buffer)), False
         return self._buffer
 
     def admit(self, priorities: Iterable[float], threshold: float = inf) -> None:
@@ -75,6 +82,6 @@ class Agenda:
     def drop(self, clauses: Set[Clause]) -> None:
         """Forget the inferences that would use any of `clauses`."""
         self.pending = {each: None for each in self.pending if clauses.isdisjoint(each.premises)}
-        self.buffered()
+        self._buffer = [each for each in self._buffer if each in self.pending]
         self._queue = [entry for entry in self._queue if entry[2] in self.pending]
         heapify(self._queue)

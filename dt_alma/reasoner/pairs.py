@@ -57,21 +57,25 @@ class Pairs:
     Pairs are formed only when asked for: at time 4 of `k` there would be 48.6 million.
     """
 
-    __slots__ = ("_index", "_unpaired", "cheap_match")
+    __slots__ = ("_index", "_unpaired", "awaits_clock", "cheap_match")
 
     def __init__(self, cheap_match: bool, index: LiteralIndex | None = None) -> None:
         self.cheap_match = cheap_match
+        self.awaits_clock = False
+        """Whether any clause has had a premise `now`. Until then the clock has no pairs to look for."""
         self._index = index or LiteralIndex()
         self._unpaired: dict[Clause, None] = {}
 
     def copy(self) -> Pairs:
         twin = Pairs(self.cheap_match, self._index.copy())
-        twin._unpaired = self._unpaired.copy()
+        twin._unpaired, twin.awaits_clock = self._unpaired.copy(), self.awaits_clock
         return twin
 
     def enter(self, clause: Clause) -> None:
         if clause.kind is Kind.ORDINARY:
             self._unpaired[clause] = None
+            for atom in clause.body:
+                self.awaits_clock = self.awaits_clock or atom.name == "now"
 
     def leave(self, clause: Clause) -> None:
         if clause in self._unpaired:

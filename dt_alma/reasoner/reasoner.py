@@ -133,8 +133,7 @@ class Reasoner:
         chosen = list(pending if chosen is None else chosen)
         # What can fail comes first, so that a refused step changes nothing.
         results = self._results(chosen)
-        for inference in chosen:
-            pending.pop(inference, None)
+        self._agenda.mark_tried(chosen)
         if not pending:
             self._agenda = Agenda()
         self._automatic = []
@@ -312,7 +311,7 @@ class Reasoner:
             for pairs in self._backward.discover():
                 self._file(filter(conclusions_of, pairs) if sift else pairs)
                 self._require_room()
-        if self.clock in self.beliefs.believed:
+        if self._pairs.awaits_clock and self.clock in self.beliefs.believed:
             self._automatic += self._pairs.with_clock(self.clock)
         self._discovered = True
 

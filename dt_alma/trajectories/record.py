@@ -1,11 +1,14 @@
 """A trajectory as both text formats see it: strings and numbers, with no engine behind them."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import accumulate
+from itertools import accumulate, count, repeat
+from operator import attrgetter
 from typing import NamedTuple
 
 from dt_alma.errors import DtAlmaError
 from dt_alma.tasks.episode import Episode
+
+_text_of = attrgetter("text")
 
 
 class TrajectoryError(DtAlmaError):
@@ -44,8 +47,8 @@ def step_at(episode: Episode, time: int, return_to_go: int) -> Step:
     return Step(
         time,
         return_to_go,
-        [clause.text for clause in added],
-        [clause.text for clause in removed] if removed else (),
+        list(map(_text_of, added)),
+        list(map(_text_of, removed)) if removed else (),
         moves[time].action if time < len(moves) else "",
     )
 
@@ -53,7 +56,7 @@ def step_at(episode: Episode, time: int, return_to_go: int) -> Step:
 def steps_of(episode: Episode) -> list[Step]:
     """The steps taken so far, with the returns that were really earned."""
     returns = returns_to_go([move.reward for move in episode.moves])
-    return [step_at(episode, time, return_to_go) for time, return_to_go in enumerate(returns)]
+    return list(map(step_at, repeat(episode), count(), returns))
 
 
 def states_of(steps: Iterable[Step]) -> Iterator[list[str]]:

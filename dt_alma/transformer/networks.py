@@ -3,14 +3,11 @@
 from typing import Any
 
 import torch
-import transformers
 from transformers import AutoConfig, AutoModelForCausalLM, AutoTokenizer, GPT2Config, GPT2LMHeadModel
 
 from dt_alma.files import opening
 from dt_alma.transformer.settings import HEAD_WIDTH
 from dt_alma.transformer.transcript import Layout
-
-transformers.logging.disable_progress_bar()
 
 
 def new_gpt2(layout: Layout, layers: int, width: int, dropout: float = 0.0) -> Any:

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Annotated, Any
 
 import numpy as np
+import transformers
 from msgspec import Meta
 from transformers import AutoModelForCausalLM, AutoTokenizer
 
@@ -19,6 +20,8 @@ from dt_alma.trajectories.experience import Experience
 from dt_alma.trajectories.formats import FORMATS
 from dt_alma.transformer.hardware import best_device
 from dt_alma.transformer.transcript import Layout
+
+transformers.logging.disable_progress_bar()
 
 _FINGERPRINTS = "fingerprints.npy"
 
