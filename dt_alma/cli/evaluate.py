@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 @trust_flag
 @settings_options(EvaluateSettings, aliases={"targets": "--target"})
 def evaluate(report: Path | None, overwrite: bool, as_json: bool, **options: Any) -> None:
-    """Ask for target returns and judge each action against the engine.
+    """Judge a model or any policy against the engine.
 
     MODEL is a saved folder or a built-in policy such as greedy.
     """

@@ -1,12 +1,10 @@
 """Run a portfolio of strategies on a problem until one of them settles it."""
 
-import gc
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Literal
 
+from dt_alma.memory import no_cycle_collection
 from dt_alma.proving.agenda import Portfolio
 from dt_alma.proving.checker import ProofLine
 from dt_alma.proving.derivation import Step
@@ -92,15 +90,3 @@ def _szs_status(problem: Problem, ending: Ending) -> str:
         "time": "Timeout",
         "incomplete": "GaveUp",
     }[ending]
-
-
-@contextmanager
-def no_cycle_collection() -> Iterator[None]:
-    """A search makes millions of objects and no cycles, so the collector would only rescan them."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()

@@ -1,8 +1,6 @@
 """Playing many episodes and saving them as a dataset."""
 
-import gc
 from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
@@ -10,6 +8,7 @@ import pyarrow as pa
 
 from dt_alma.errors import DtAlmaError
 from dt_alma.files import new_folder, require_free
+from dt_alma.memory import no_cycle_collection
 from dt_alma.policies.hindsight import solved_in_hindsight
 from dt_alma.policies.policy import Policy, roll_out
 from dt_alma.processes import is_main, on_main, ordered_map
@@ -57,7 +56,7 @@ def _batches(task: Task, policy: Policy, settings: GenerateSettings) -> Iterator
 def _play_chunk(task: Task, policy: Policy, settings: GenerateSettings, numbers: range) -> pa.RecordBatch:
     rows = []
     played = task.with_steps(_HINDSIGHT_REACH * task.steps) if settings.hindsight else task
-    with _fewer_collections():
+    with no_cycle_collection():
         for start in range(0, len(numbers), policy.batch_size):
             batch = numbers[start : start + policy.batch_size]
             episodes = start_episodes(played, batch, seed=settings.seed, cheap_match=policy.cheap_match)
@@ -79,14 +78,3 @@ def _require_legal(episode: Episode) -> None:
                 f"the policy chose `{move.action[:200]}`, but a trajectory holds one legal action a step; "
                 "generate with another policy"
             )
-
-
-@contextmanager
-def _fewer_collections() -> Iterator[None]:
-    """Episodes make many small objects and no cycles; searching them for garbage costs an eighth more."""
-    thresholds = gc.get_threshold()
-    gc.set_threshold(100_000)
-    try:
-        yield
-    finally:
-        gc.set_threshold(*thresholds)

@@ -13,13 +13,14 @@ import torch
 
 from dt_alma.errors import DtAlmaError
 from dt_alma.files import new_folder
+from dt_alma.memory import no_cycle_collection
 from dt_alma.proving.agenda import Ranking, Scorer, Strategy, oldest
 from dt_alma.proving.learning.examples import Example, examples_from, ranking_loss
 from dt_alma.proving.learning.hindsight import Notebook
 from dt_alma.proving.learning.network import ClauseNetwork, Guide
 from dt_alma.proving.learning.saving import save_guide
 from dt_alma.proving.problem import Problem
-from dt_alma.proving.prover import attempt, no_cycle_collection
+from dt_alma.proving.prover import attempt
 from dt_alma.proving.rankings import Relevant, Smallest
 from dt_alma.proving.settings import GuideSettings
 
