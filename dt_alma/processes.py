@@ -1,5 +1,7 @@
 """Sharing work between processes: local workers, or those that `accelerate launch` started."""
 
+import atexit
+import gc
 import os
 import signal
 from collections import deque
@@ -29,7 +31,15 @@ def launcher_state() -> Any:
     import torch
     from accelerate import PartialState
 
-    return PartialState(cpu=wants_cpu() or not torch.accelerator.is_available())
+    state = PartialState(cpu=wants_cpu() or not torch.accelerator.is_available())
+    atexit.register(_leave_group, state)
+    return state
+
+
+def _leave_group(state: Any) -> None:
+    """The group's threads must end before the interpreter does, or they can abort a run that succeeded."""
+    gc.collect()  # A finished trainer lies in a reference cycle, and would keep the group alive.
+    state.destroy_process_group()
 
 
 def wants_cpu() -> bool:
