@@ -148,6 +148,15 @@ def require_free(out: Path, overwrite: bool, resume: bool = False) -> None:
         raise DtAlmaError(f"{out}: already holds a result; choose another --out, or pass --overwrite")
 
 
+def require_resume_or_overwrite(out: Path, *, overwrite: bool, resume: bool) -> None:
+    """For a run that left a checkpoint: only the user can say whether it goes on or is thrown away."""
+    if not (resume or overwrite):
+        raise DtAlmaError(
+            f"{partial_folder(out)}: holds an interrupted run; "
+            "pass --resume to go on, or --overwrite to start again"
+        )
+
+
 def begin_folder(out: Path, *, overwrite: bool, resume: bool = False) -> Path:
     """Make the folder to work in. With `resume`, what an interrupted run left there is kept."""
     require_free(out, overwrite, resume)

@@ -7,7 +7,7 @@ from typing import Any
 import torch
 
 from dt_alma.errors import DtAlmaError
-from dt_alma.files import begin_folder, opening, partial_folder
+from dt_alma.files import begin_folder, opening, partial_folder, require_resume_or_overwrite
 from dt_alma.heuristics.run import Run
 
 CHECKPOINT = "checkpoint.pt"
@@ -16,10 +16,8 @@ CHECKPOINT = "checkpoint.pt"
 def begin_run(run: Run, out: Path, *, overwrite: bool, resume: bool) -> Path:
     """Make the folder to work in. With `resume`, bring `run` to where an interrupted one stopped."""
     path = partial_folder(out) / CHECKPOINT
-    if path.exists() and not (resume or overwrite):
-        raise DtAlmaError(
-            f"{path.parent}: holds an interrupted run; pass --resume to go on, or --overwrite to start again"
-        )
+    if path.exists():
+        require_resume_or_overwrite(out, overwrite=overwrite, resume=resume)
     folder = begin_folder(out, overwrite=overwrite, resume=resume)
     if path.exists():
         with opening(path, "checkpoint (pass --overwrite without --resume to start again)"):

@@ -10,7 +10,7 @@ from safetensors import safe_open
 from transformers.trainer_pt_utils import safe_globals
 
 from dt_alma.errors import DtAlmaError
-from dt_alma.files import begin_folder, opening, partial_folder, read_text
+from dt_alma.files import begin_folder, opening, partial_folder, read_text, require_resume_or_overwrite
 from dt_alma.processes import process_count
 
 _RUN = "run.json"
@@ -34,10 +34,8 @@ def begin_resumable(
     checkpoints = sorted(
         partial.glob(f"checkpoint-*/{last_file}"), key=lambda path: int(path.parent.name.split("-")[1])
     )
-    if checkpoints and not (resume or overwrite):
-        raise DtAlmaError(
-            f"{partial}: holds an interrupted run; pass --resume to go on, or --overwrite to start again"
-        )
+    if checkpoints:
+        require_resume_or_overwrite(out, overwrite=overwrite, resume=resume)
     if not (checkpoints and resume):
         (begin_folder(out, overwrite=overwrite) / _RUN).write_text(json.dumps(run), encoding="utf-8")
         return None
