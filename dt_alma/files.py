@@ -14,8 +14,12 @@ from dt_alma.errors import DtAlmaError
 
 FORMAT_VERSION = 1
 MANIFEST = "dt_alma.json"
+RUN_RECORD = "run.json"
 _PARTIAL_MARK = ".dt_alma_partial"
-_OVERWRITING, _DISPOSABLE = "overwriting", "disposable"
+"""It lists the pattern of the run's checkpoints, and whether the run has leave to overwrite."""
+_OVERWRITING = "overwriting"
+_SCAFFOLDING = (_PARTIAL_MARK, RUN_RECORD, "checkpoint*")
+"""These stay until the manifest is written, but are no part of the result."""
 
 
 def read_text(path: Path) -> str:
@@ -73,13 +77,16 @@ def explained(failure: str) -> Iterator[None]:
         raise DtAlmaError(f"{failure}: {cause}") from fault
 
 
-def write_whole(path: Path, text: str) -> None:
+def write_whole(path: Path, contents: str | bytes) -> None:
     """Write a file that is either complete or not there."""
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_name(path.name + ".partial")
     try:
-        partial.write_text(text, encoding="utf-8")
+        partial.write_bytes(contents.encode() if isinstance(contents, str) else contents)
         partial.replace(path)
+    except OSError as fault:
+        fault.filename = fault.filename or str(path)  # A full disk names no file.
+        raise
     finally:
         partial.unlink(missing_ok=True)
 
@@ -87,10 +94,10 @@ def write_whole(path: Path, text: str) -> None:
 def write_manifest(folder: Path, kind: str, **contents: Any) -> None:
     """Record what `folder` is. It is written last, so it also marks the folder as whole."""
     manifest = {"kind": kind, "format_version": FORMAT_VERSION, "written_by": __version__, **contents}
-    manifest["entries"] = sorted(path.name for path in folder.iterdir() if path.name != _PARTIAL_MARK)
-    (folder / MANIFEST).write_text(
-        json.dumps(manifest, indent=1, ensure_ascii=False) + "\n", encoding="utf-8"
+    manifest["entries"] = sorted(
+        path.name for path in folder.iterdir() if not any(map(path.match, _SCAFFOLDING))
     )
+    write_whole(folder / MANIFEST, json.dumps(manifest, indent=1, ensure_ascii=False) + "\n")
 
 
 class Manifest(dict[str, Any]):
@@ -132,7 +139,7 @@ def read_manifest(folder: Path, *kinds: str) -> Manifest:
 def partial_folder(out: Path) -> Path:
     """Where work for `out` is kept until it is whole."""
     out = out.resolve()
-    return out.with_name(out.name + ".partial")
+    return out.parent / f"{out.name}.partial"
 
 
 def require_free(out: Path, overwrite: bool, resume: bool = False) -> None:
@@ -148,25 +155,32 @@ def require_free(out: Path, overwrite: bool, resume: bool = False) -> None:
         raise DtAlmaError(f"{out}: already holds a result; choose another --out, or pass --overwrite")
 
 
-def require_resume_or_overwrite(out: Path, *, overwrite: bool, resume: bool) -> None:
-    """For a run that left a checkpoint: only the user can say whether it goes on or is thrown away."""
-    if not (resume or overwrite):
-        raise DtAlmaError(
-            f"{partial_folder(out)}: holds an interrupted run; "
-            "pass --resume to go on, or --overwrite to start again"
-        )
+def begin_folder(
+    out: Path, *, overwrite: bool, resume: bool = False, checkpoints: str | None = "[!.]*"
+) -> Path:
+    """Make the folder to work in. It is empty, unless `resume` goes on from an interrupted run.
 
-
-def begin_folder(out: Path, *, overwrite: bool, resume: bool = False) -> Path:
-    """Make the folder to work in. With `resume`, what an interrupted run left there is kept."""
+    `checkpoints` matches the files that a run can go on from, by default any. Once there is one,
+    only the user can say that it be thrown away, whichever command comes to the folder next.
+    """
     require_free(out, overwrite, resume)
-    partial = partial_folder(out)
+    partial, marks = partial_folder(out), _marks(out)
     if partial.exists() and any(partial.iterdir()) and not (partial / _PARTIAL_MARK).exists():
         raise DtAlmaError(f"{partial}: this folder is in the way; move it, or choose another --out")
-    if partial.exists() and not resume:
+    can_resume = checkpoints and any(partial.glob(checkpoints))
+    if can_resume and resume:
+        _mark(out, _OVERWRITING if overwrite else "")
+        return partial
+    if not overwrite and (can_resume or any(any(partial.glob(pattern)) for pattern in marks)):
+        way_out = "pass --resume to go on" if can_resume else "resume it with the command that began it"
+        raise DtAlmaError(
+            f"{partial}: holds an interrupted run; {way_out}, or pass --overwrite to start again"
+        )
+    if partial.exists():
         shutil.rmtree(partial)
-    partial.mkdir(parents=True, exist_ok=True)
-    _mark(out, _OVERWRITING if overwrite else "")
+    partial.mkdir(parents=True)
+    may_overwrite = overwrite or (resume and _OVERWRITING in marks)
+    _mark(out, checkpoints or "", _OVERWRITING if may_overwrite else "")
     return partial
 
 
@@ -192,12 +206,7 @@ def finish_folder(out: Path) -> None:
 @contextmanager
 def new_folder(out: Path, *, overwrite: bool) -> Iterator[Path]:
     """Yields a folder that becomes `out` if the block succeeds, and is removed if it fails."""
-    if (partial_folder(out) / _PARTIAL_MARK).exists() and _DISPOSABLE not in _marks(out) and not overwrite:
-        raise DtAlmaError(
-            f"{partial_folder(out)}: holds an interrupted run; choose another --out, or pass --overwrite"
-        )
-    partial = begin_folder(out, overwrite=overwrite)
-    _mark(out, _DISPOSABLE)
+    partial = begin_folder(out, overwrite=overwrite, checkpoints=None)
     try:
         yield partial
     except BaseException:
@@ -219,6 +228,6 @@ def _marks(out: Path) -> list[str]:
     return read_text(path).split() if path.exists() else []
 
 
-def _mark(out: Path, word: str) -> None:
+def _mark(out: Path, *words: str) -> None:
     with (partial_folder(out) / _PARTIAL_MARK).open("a", encoding="utf-8") as file:
-        file.write(word + "\n")
+        print(*words, file=file)

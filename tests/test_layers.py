@@ -5,7 +5,7 @@ import dt_alma
 
 # Each may import only itself and those before it.
 LAYERS = (
-    *("errors", "memory", "ranges", "files", "settings", "processes", "progress"),
+    *("errors", "memory", "ranges", "files", "resuming", "settings", "processes", "progress"),
     *(
         "logic",
         "reasoner",

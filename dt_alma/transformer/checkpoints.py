@@ -9,11 +9,10 @@ import torch
 from safetensors import safe_open
 from transformers.trainer_pt_utils import safe_globals
 
-from dt_alma.errors import DtAlmaError
-from dt_alma.files import begin_folder, opening, partial_folder, read_text, require_resume_or_overwrite
+from dt_alma.files import RUN_RECORD, begin_folder, opening, read_text, write_whole
 from dt_alma.processes import process_count
+from dt_alma.resuming import require_same_run
 
-_RUN = "run.json"
 # Trainer writes this last, so a checkpoint without it was interrupted.
 _STATE = "trainer_state.json"
 
@@ -30,30 +29,21 @@ def begin_resumable(
     out: Path, run: dict[str, Any], last_file: str, *, overwrite: bool, resume: bool
 ) -> Path | None:
     """The same for any run that writes folders `checkpoint-N`, each with `last_file` once it is finished."""
-    partial = partial_folder(out)
-    checkpoints = sorted(
-        partial.glob(f"checkpoint-*/{last_file}"), key=lambda path: int(path.parent.name.split("-")[1])
-    )
-    if checkpoints:
-        require_resume_or_overwrite(out, overwrite=overwrite, resume=resume)
-    if not (checkpoints and resume):
-        (begin_folder(out, overwrite=overwrite) / _RUN).write_text(json.dumps(run), encoding="utf-8")
+    pattern = f"checkpoint-*/{last_file}"
+    folder = begin_folder(out, overwrite=overwrite, resume=resume, checkpoints=pattern)
+    checkpoints = [path.parent for path in folder.glob(pattern)]
+    if not checkpoints:
+        write_whole(folder / RUN_RECORD, json.dumps(run))
         return None
-    begin_folder(out, overwrite=overwrite, resume=True)
-    with opening(partial / _RUN, "record of the interrupted run"):
-        earlier = json.loads(read_text(partial / _RUN))
-    for key, value in run.items():
-        if earlier.get(key) != value:
-            raise DtAlmaError(
-                f"{partial}: cannot resume: `{key}` was {earlier.get(key)!r} and is now {value!r}"
-            )
-    return checkpoints[-1].parent
+    with opening(folder / RUN_RECORD, "record of the interrupted run"):
+        require_same_run(folder, json.loads(read_text(folder / RUN_RECORD)), run)
+    return max(checkpoints, key=lambda path: int(path.name.split("-")[1]))
 
 
 def discard_checkpoints(partial: Path) -> None:
     for checkpoint in partial.glob("checkpoint-*"):
         shutil.rmtree(checkpoint)
-    (partial / _RUN).unlink()
+    (partial / RUN_RECORD).unlink()
 
 
 def _require_whole(checkpoint: Path) -> None:

@@ -87,7 +87,7 @@ def test_an_interrupted_run_is_neither_loaded_nor_lost_nor_mixed_with_another(tm
         load_heuristic(partial_folder(out))
     with pytest.raises(DtAlmaError, match="--resume"):
         train_heuristic("k", out, **BRIEF)
-    with pytest.raises(DtAlmaError, match="`seed` has changed"):
+    with pytest.raises(DtAlmaError, match="`seed` was 0 and is now 1"):
         train_heuristic("k", out, resume=True, seed=1, **BRIEF)
     (partial_folder(out) / "checkpoint.pt").write_bytes(b"cut short")
     with pytest.raises(DtAlmaError, match="cannot open this checkpoint"):
