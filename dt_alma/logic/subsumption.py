@@ -1,14 +1,16 @@
 """Clauses that a refutation can do without: tautologies, and those that another clause subsumes."""
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import KeysView
+from functools import lru_cache
 
 from dt_alma.logic.clauses import Clause
 from dt_alma.logic.discrimination import DiscriminationTree
-from dt_alma.logic.indexing import AtomIndex
 from dt_alma.logic.terms import Term
 from dt_alma.logic.unification import Bindings, match
 
 MAX_MATCHES = 2_000
+_TRAIT_DEPTH = 6
 
 
 def is_tautology(clause: Clause) -> bool:
@@ -59,30 +61,36 @@ def subsumes(general: Clause, specific: Clause) -> bool:
 
 
 class SubsumptionIndex:
-    """A set of non-empty clauses that finds those more general, or more specific, than a given one."""
+    """A set of non-empty clauses that finds those more general, or more specific, than a given one.
+
+    A clause has every trait of a clause that subsumes it, so only such pairs are compared.
+    """
 
     def __init__(self) -> None:
         self.comparisons = 0
         """Pairs of clauses tried so far: a measure of the work done."""
-        self._masks: dict[Clause, int] = {}
-        self._bits: dict[object, int] = {}
-        self._by_largest = {sign: DiscriminationTree[Clause]() for sign in (False, True)}
         self._units = {sign: DiscriminationTree[Clause]() for sign in (False, True)}
-        self._by_each: AtomIndex[tuple[Clause, Term]] = AtomIndex()
+        self._having: dict[int, set[Clause]] = defaultdict(set)
+        self._by_rarest: dict[int, dict[Clause, KeysView[int]]] = defaultdict(dict)
+        """Each member of several literals, with its traits, under the one that was rarest when it came."""
 
     def add(self, clause: Clause) -> None:
-        self._masks[clause] = self._mask(clause)
-        positive, atom = _largest(clause)
-        (self._units if clause.is_fact else self._by_largest)[positive].add(atom, clause)
-        for positive, atom in _literals(clause):
-            self._by_each.add(positive, atom, (clause, atom))
+        traits = _traits(clause)
+        if clause.is_fact:
+            positive, atom, _ = clause.literals[0]
+            self._units[positive].add(atom, clause)
+        else:
+            self._by_rarest[min(traits, key=lambda trait: len(self._having[trait]))][clause] = traits
+        for trait in traits:
+            self._having[trait].add(clause)
 
     def remove(self, clause: Clause) -> None:
-        del self._masks[clause]
-        positive, atom = _largest(clause)
-        (self._units if clause.is_fact else self._by_largest)[positive].remove(atom, clause)
-        for positive, atom in _literals(clause):
-            self._by_each.discard(positive, atom, (clause, atom))
+        if clause.is_fact:
+            positive, atom, _ = clause.literals[0]
+            self._units[positive].remove(atom, clause)
+        for trait in _traits(clause):
+            self._having[trait].remove(clause)
+            self._by_rarest[trait].pop(clause, None)
 
     def unit_covering(self, positive: bool, atom: Term) -> Clause | None:
         """A one-literal clause of which this literal is an instance."""
@@ -90,55 +98,40 @@ class SubsumptionIndex:
 
     def covers(self, clause: Clause) -> bool:
         """Whether some member subsumes `clause`."""
-        literals = _literals(clause)
-        if any(self.unit_covering(positive, atom) for positive, atom in literals):
+        if any(self.unit_covering(positive, atom) for positive, atom, _ in clause.literals):
             return True
         if clause.is_fact:
             return False
-        missing = ~self._mask(clause)
+        traits = _traits(clause)
         return any(
             self._subsumes(member, clause)
-            for positive, atom in literals
-            for member in self._by_largest[positive].generalisations(atom)
-            if not self._masks[member] & missing
+            for trait in traits
+            for member, needed in self._by_rarest.get(trait, {}).items()
+            if needed <= traits
         )
 
     def covered_by(self, clause: Clause) -> list[Clause]:
-        """The members that `clause` subsumes."""
-        mask = self._mask(clause)
-        members = {
-            member: None
-            for member, _ in self._by_each.candidates(*_largest(clause))
-            if member.size >= clause.size and self._masks[member] & mask == mask
-        }
+        """The members that `clause` subsumes, in no fixed order."""
+        members = set.intersection(*sorted([self._having[trait] for trait in _traits(clause)], key=len))
         return [member for member in members if self._subsumes(clause, member)]
 
     def _subsumes(self, general: Clause, specific: Clause) -> bool:
         self.comparisons += 1
         return subsumes(general, specific)
 
-    def _mask(self, clause: Clause) -> int:
-        """One bit for each trait that survives substitution, so a subsumer's bits are a subset."""
-        mask = 0
-        for trait in _traits(clause):
-            mask |= 1 << self._bits.setdefault(trait, len(self._bits) % 1024)
-        return mask
 
+@lru_cache(maxsize=1)  # A given clause is asked about three times in a row.
+def _traits(clause: Clause) -> KeysView[int]:
+    """What no substitution changes: each symbol near the top, and each ground term just below those.
 
-def _traits(clause: Clause) -> Iterator[object]:
-    for positive, atom in _literals(clause):
-        yield positive, atom.name
-        for place, arg in enumerate(atom.args):
-            if arg.name:
-                yield positive, atom.name, place, arg.name
-                for inner_place, inner in enumerate(arg.args):
-                    if inner.name:
-                        yield positive, atom.name, place, inner_place, inner.name
-
-
-def _literals(clause: Clause) -> list[tuple[bool, Term]]:
-    return [(False, atom) for atom in clause.body] + [(True, atom) for atom in clause.head]
-
-
-def _largest(clause: Clause) -> tuple[bool, Term]:
-    return max(_literals(clause), key=lambda literal: literal[1].size - len(literal[1].variables))
+    A trait is a hash of that and of the path that leads to it. They are kept in order, so that runs repeat.
+    """
+    traits: list[int] = []
+    layer: list[tuple[object, Term]] = [(positive, atom) for positive, atom, _ in clause.literals]
+    for _ in range(_TRAIT_DEPTH):
+        above, layer = layer, []
+        for path, term in above:
+            traits.append(trait := hash((path, term.name)))
+            layer += [((trait, place), arg) for place, arg in enumerate(term.args) if arg.name]
+    traits += [hash((path, term)) for path, term in layer if not term.variables]
+    return dict.fromkeys(traits).keys()

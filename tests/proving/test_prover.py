@@ -66,7 +66,8 @@ def test_the_status_agrees_with_a_truth_table(policy):
 
 def test_the_index_finds_what_comparing_every_pair_finds():
     rng = random.Random(1)
-    arguments = (*CONSTANTS, variable(0), variable(1), compound("f", (variable(0),)))
+    deep = [read_clause("f(" * depth + end + ")" * depth).literal for depth in (1, 8) for end in "Xa"]
+    arguments = (*CONSTANTS, variable(0), variable(1), *deep)
     members = list(dict.fromkeys(random_clause(rng, arguments) for _ in range(150)))
     index = SubsumptionIndex()
     for member in members:
@@ -77,6 +78,17 @@ def test_the_index_finds_what_comparing_every_pair_finds():
     for clause in (random_clause(rng, arguments) for _ in range(300)):
         assert index.covers(clause) == any(subsumes(member, clause) for member in members)
         assert set(index.covered_by(clause)) == {member for member in members if subsumes(clause, member)}
+
+
+@pytest.mark.parametrize(
+    "shape", ["link(n{}, X) --> at(X)", "big(f(X), c) and p{}(X) --> q(X)", "p(f(f(f(f(f(f(n{})))))))"]
+)
+def test_the_index_does_not_compare_clauses_that_differ_in_a_symbol(shape):
+    index = SubsumptionIndex()
+    for clause in (read_clause(shape.format(number)) for number in range(50)):
+        assert not (index.covers(clause) or index.covered_by(clause))
+        index.add(clause)
+    assert index.comparisons == 0
 
 
 def test_a_refutation_that_needs_factoring():
