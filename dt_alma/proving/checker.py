@@ -6,14 +6,14 @@ parents. The last line must be the empty clause.
 """
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import product
 
 from dt_alma.errors import DtAlmaError
 
 _TOKEN = re.compile(r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"|[^\s(),|~'"]+|\S""")
-_MAX_TRIES = 1_000_000
+_MAX_TRIES = 100_000
 
 _Literal = tuple[bool, int]
 
@@ -162,20 +162,21 @@ class _Terms:
     def implies(self, clause: list[_Literal], bindings: dict[int, int], claim: list[_Literal]) -> bool:
         """Whether `bindings` extend so that every literal of `clause` is one of `claim`."""
 
-        def ways(literal: _Literal, so_far: dict[int, int]) -> Iterator[dict[int, int]]:
-            for positive, atom in [literal] if literal in known else claim:
-                if positive == literal[0] and (extended := self.unify(literal[1], atom, so_far)) is not None:
-                    yield extended
+        def ways(sign: bool, literal: int) -> list[dict[int, int]]:
+            unifiers = [self.unify(literal, atom, bindings) for positive, atom in claim if positive == sign]
+            return [dict(each.items() - bindings.items()) for each in unifiers if each is not None]
 
-        known = set(claim)
-        path = [iter([bindings])]
+        # A choice strikes out the ways that contradict it, and the literal with the fewest left goes next.
+        # In written order, a rule with a dozen premises could take billions of tries.
+        choices = [(dict[int, int](), [ways(*literal) for literal in set(clause) - set(claim)])]
         for _ in range(_MAX_TRIES):
-            if not path:
+            if not choices:
                 break
-            if (current := next(path[-1], None)) is None:
-                path.pop()
-            elif len(path) > len(clause):
+            chosen, unsettled = choices.pop()
+            if not unsettled:
                 return True
-            else:
-                path.append(ways(clause[len(path) - 1], current))
+            fewest, *others = sorted(
+                ([way for way in each if way | chosen == chosen | way] for each in unsettled), key=len
+            )
+            choices += [(way, others) for way in fewest]
         return False

@@ -45,6 +45,16 @@ def test_unsound_steps_fail(parents, rule, claim):
     assert first_fault(parents, rule, claim) == 8
 
 
+def test_a_step_with_many_alike_literals_is_checked_without_trying_every_pairing():
+    def rule(*values):
+        return " | ".join([*(f"~p({each})" for each in values if each != "a"), f"q({','.join(values)})"])
+
+    names = [f"X{number}" for number in range(20)]
+    parents = ["p(a)", rule(*names)]
+    assert first_fault(parents, "resolution", rule("a", *names[1:])) == 9
+    assert first_fault(parents, "resolution", rule("a", "a", *names[2:]).replace("q(a,a", "q(a,b")) == 8
+
+
 def test_a_step_cannot_rest_on_itself():
     with pytest.raises(InvalidProof, match="does not come before"):
         check_proof([ProofLine(1, "$false", "factoring", [1])], [])
