@@ -39,8 +39,9 @@ class Formula(NamedTuple):
 
 
 class _Tokens(Tokens):
+    # E writes its comments after `#`.
     pattern = re.compile(
-        rf"(?:\s+|%[^\r\n]*|/\*(?s:.*?)\*/)*+({_NUMBER}|\$*[A-Za-z0-9_]+|{_QUOTED}|!=|/\*|.|\Z)"
+        rf"(?:\s+|[%#][^\r\n]*|/\*(?s:.*?)\*/)*+({_NUMBER}|\$*[A-Za-z0-9_]+|{_QUOTED}|!=|/\*|.|\Z)"
     )
 
     def advance(self) -> str:

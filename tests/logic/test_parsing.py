@@ -1,8 +1,8 @@
 import re
 from itertools import product
-from random import Random
 
 import pytest
+from damage import damaged
 from engine_helpers import clause, formulas_over, nested, quickly
 from hypothesis import given
 from hypothesis import strategies as st
@@ -108,14 +108,10 @@ def test_damaged_text_is_read_or_refused_but_never_crashes():
         "if(and(e(X, Y), e(Y, Z)), e(X, Z)).",
     ]
     extras = ["not", "and", "fif", "quote", "X", "`", "(", ")", ",", ".", "%", '"', ":-", "\0", "\ufeff", "²"]
-    rng, refused = Random(0), 0
-    for _ in range(3_000):
-        pieces = re.findall(r"\w+|\W", rng.choice(sentences))
-        for _ in range(rng.randint(1, 2)):
-            place = rng.randrange(len(pieces))
-            pieces[place : place + rng.randint(0, 2)] = rng.sample(extras + pieces, rng.randint(0, 1))
+    refused = 0
+    for text in damaged(sentences, extras, 3_000):
         try:
-            printed("".join(pieces))
+            printed(text)
         except DtAlmaError as fault:
             assert re.match(r"<text>:\d+:\d+: ", str(fault))
             refused += 1

@@ -1,4 +1,7 @@
+import re
+
 import pytest
+from damage import damaged
 
 from dt_alma.errors import DtAlmaError
 from dt_alma.logic.reading import read_clause
@@ -16,6 +19,7 @@ def clause_of(text):
     [
         "~p(X) | q(X,a)",
         "( q(Y, 'a') % why\n | ~ /* | r */ p(Y) )",
+        "(q(X1,a)| # as E writes it\n~p(X1))",
         "((~(p(X)) | $false) | (q(X,a)) | ~$true)",
         "~p(X) | q(X,a), file('x).p', a), [note(1.5, [b])]",
     ],
@@ -66,6 +70,21 @@ def test_every_truncation_is_a_plain_error():
     for end in range(1, len(text)):
         with pytest.raises(DtAlmaError, match=r"<text>:1:\d+: "):
             parse_tptp(text[:end])
+
+
+def test_damaged_text_is_refused_with_its_place_or_reads_as_clauses_that_print_back():
+    texts = ["cnf('a b', axiom, (~ p(X, f(a, -1.5)) | q), [x]). /* note */ cnf(2, plain, ~r(\"s\") | 'T')."]
+    extras = ["$true", "=", "X", "~", "|", "(", ")", "'", '"', "#", "\\", "include", "\0", "é"]
+    read = 0
+    for text in damaged(texts, extras, 2_000):
+        try:
+            clauses = [formula.clause for formula in parse_tptp(text)]
+        except DtAlmaError as fault:
+            assert re.match(r"<text>:1:\d+: ", str(fault))
+        else:
+            assert [clause_of(tptp_text(clause)) for clause in clauses] == clauses
+            read += 1
+    assert 100 < read < 1_900
 
 
 def test_includes_are_found_under_the_tptp_root_and_may_select(tmp_path, monkeypatch):
