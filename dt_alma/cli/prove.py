@@ -6,6 +6,7 @@ from pathlib import Path
 import click
 
 from dt_alma.cli.options import json_flag, print_json, settings_options
+from dt_alma.progress import notice
 from dt_alma.proving.settings import ProveSettings
 
 
@@ -29,6 +30,7 @@ def prove(
     Every proof is verified by an independent checker before it is printed.
     """
     from dt_alma.proving import prover
+    from dt_alma.proving.goals import doubt_about_goal
     from dt_alma.proving.loading import load_problem
     from dt_alma.proving.proof import check_proof_file, proof_text
 
@@ -40,6 +42,8 @@ def prove(
         else:
             click.echo(f"The proof is valid: {steps} steps.")
         return
+    if doubt := doubt_about_goal(problem):
+        notice(f"Warning: {doubt}")
     outcome = prover.prove(problem, settings)
     if as_json:
         print_json(dataclasses.asdict(outcome))

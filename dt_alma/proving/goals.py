@@ -1,5 +1,6 @@
 """How a clause stands to the goal, judged from the text of the problem alone."""
 
+import difflib
 from collections import defaultdict
 
 from dt_alma.logic.clauses import Clause
@@ -51,6 +52,30 @@ class GoalView:
         return known[root]
 
 
+def doubt_about_goal(problem: Problem) -> str | None:
+    """A warning if no clause concludes the goal's predicate, which is most often a typing mistake.
+
+    >>> from dt_alma.proving.loading import problem_from_text
+    >>> doubt_about_goal(problem_from_text("man(socrates). if(man(X), mortal(X)).", "mortl(socrates)"))
+    'no clause concludes `mortl/1`; did you mean `mortal/1`?'
+    """
+    if not (problem.asks_goal and problem.asked):
+        return None
+    (wanted,) = _predicates(problem.asked)
+    offered = {predicate for clause in problem.axioms for predicate in _predicates(clause)}
+    if wanted in offered:
+        return None
+    alike = [each for each in offered if each.startswith("~") == wanted.startswith("~")]
+    hints = [
+        f"; did you mean `{each}`?" for each in difflib.get_close_matches(wanted, alike, n=1, cutoff=0.75)
+    ]
+    return "".join([f"no clause concludes `{wanted}`", *hints])
+
+
+def _predicates(clause: Clause) -> list[str]:
+    return [f"{'' if positive else '~'}{atom.name}/{len(atom.args)}" for positive, atom, _ in clause.literals]
+
+
 def _predicate_distances(problem: Problem, goal_predicates: set[str]) -> dict[str, int]:
     premises: dict[str, set[str]] = defaultdict(set)
     for formula in problem.formulas:
@@ -59,7 +84,8 @@ def _predicate_distances(problem: Problem, goal_predicates: set[str]) -> dict[st
     distances = dict.fromkeys(goal_predicates, 0)
     reached = list(distances)
     for predicate in reached:
-        for premise in premises[predicate] - distances.keys():
-            distances[premise] = distances[predicate] + 1
-            reached.append(premise)
+        for premise in premises[predicate]:
+            if premise not in distances:
+                distances[premise] = distances[predicate] + 1
+                reached.append(premise)
     return distances

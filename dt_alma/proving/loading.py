@@ -13,7 +13,7 @@ from dt_alma.proving.problem import Problem
 from dt_alma.reasoner.language import read_literal
 from dt_alma.reasoner.procedures import is_procedure
 from dt_alma.tasks.episode import start_episode
-from dt_alma.tasks.loading import builtin_names, load_task
+from dt_alma.tasks.loading import builtin_names, read_task
 from dt_alma.tasks.rewards import Goal
 from dt_alma.tasks.task import Task
 
@@ -22,12 +22,14 @@ def load_problem(source: str | Path, goal: str | None = None, seed: int = 0) -> 
     """A `.pl` file needs `goal`; `seed` draws from a task that is a family. Other endings are TPTP."""
     path = Path(source)
     if names_task(source):
-        return problem_from_task(load_task(source), goal, seed)
+        return problem_from_task(read_task(source), goal, seed)
     if path.suffix.lower() == ".pl":
         text = read_text(path)
         if goal is None:
             raise DtAlmaError(f"{path}: say what to prove, as in --goal 'mortal(socrates)'")
         return problem_from_text(text, goal, str(path))
+    if path.suffix.lower() == ".json":
+        raise DtAlmaError(f"{path}: a JSON file is a set of problems, for `guide`; `prove` takes one problem")
     formulas = read_tptp(path)
     if goal is not None:
         raise DtAlmaError(f"{path}: --goal is for `.pl` files; a TPTP file holds its own negated goal")
@@ -48,7 +50,10 @@ def names_task(source: str | Path) -> bool:
 
 
 def problem_from_task(task: Task, goal: str | None = None, seed: int = 0, held_out: bool = True) -> Problem:
-    """A proof has no clock, so everything that will be observed is known from the start."""
+    """A proof has no clock, so everything that will be observed is known from the start.
+
+    The reward need not be earnable: a goal that is given, or that nothing concludes, still has an answer.
+    """
     drawn = start_episode(task, seed=seed, held_out=held_out).problem
     if goal is not None:
         literal = read_literal(goal, "--goal")

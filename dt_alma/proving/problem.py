@@ -33,6 +33,11 @@ class Problem:
         return tuple(formula.clause for formula in self.formulas if formula.role == GOAL_ROLE)
 
     @property
+    def question(self) -> tuple[frozenset[Clause], frozenset[Clause]]:
+        """Equal for problems that differ only in their names and in the order of their clauses."""
+        return frozenset(self.axioms), frozenset(self.goals)
+
+    @property
     def asked(self) -> Clause | None:
         """The goal as a fact, if it is one literal."""
         goals = self.goals

@@ -12,7 +12,7 @@ from dt_alma.logic.clauses import Clause
 from dt_alma.logic.terms import Term, compound, rename, variable
 from dt_alma.proving.loading import load_problem, names_task, problem_from_task
 from dt_alma.proving.problem import Problem
-from dt_alma.tasks.loading import load_task
+from dt_alma.tasks.loading import read_task
 
 _ENDINGS = (".p", ".tptp", ".yaml", ".yml")
 _CONNECTIVES = {"C": ("implies", 2), "N": ("not", 1)}
@@ -38,11 +38,12 @@ def load_problems(source: str | Path, draws: int = 200, *, held_out: bool = Fals
     """Every problem that `source` holds. A family gives `draws`, from seeds for training or `held_out`."""
     path = Path(source)
     if names_task(source):
-        task = load_task(source)
+        task = read_task(source)
         return [problem_from_task(task, None, seed, held_out) for seed in range(draws if task.family else 1)]
     if path.is_dir():
-        files = sorted(file for file in path.rglob("*") if file.suffix.lower() in _ENDINGS and file.is_file())
-        problems = [problem for file in files for problem in load_problems(file, draws, held_out=held_out)]
+        problems = [
+            each for file in _files_in(path) for each in load_problems(file, draws, held_out=held_out)
+        ]
     elif path.suffix.lower() == ".pl":
         raise DtAlmaError(f"{path}: a `.pl` file has no goal; name it in a task file whose reward is one")
     else:
@@ -57,9 +58,19 @@ def folds(problems: Sequence[Problem], count: int = 2) -> list[list[Problem]]:
     numbers: dict[object, int] = {}
     dealt: list[list[Problem]] = [[] for _ in range(count)]
     for problem in problems:
-        question = frozenset(problem.axioms), frozenset(problem.goals)
-        dealt[numbers.setdefault(question, len(numbers)) % count].append(problem)
+        dealt[numbers.setdefault(problem.question, len(numbers)) % count].append(problem)
     return dealt
+
+
+def _files_in(folder: Path) -> list[Path]:
+    """Hidden ones are left out: they are an editor's copies, or what macOS adds to an archive."""
+    return [
+        file
+        for file in sorted(folder.rglob("*"))
+        if file.suffix.lower() in _ENDINGS
+        and file.is_file()
+        and not any(part.startswith(".") for part in file.relative_to(folder).parts)
+    ]
 
 
 def _from_json(path: Path) -> list[Problem]:
@@ -70,7 +81,8 @@ def _from_json(path: Path) -> list[Problem]:
             return [_simplelogic(f"{path.stem}-{number}", query) for number, query in enumerate(content)]
         return _detachment(content)
     except json.JSONDecodeError as fault:
-        raise DtAlmaError(f"{path}:{fault.lineno}:{fault.colno}: not JSON: {fault.msg}") from None
+        found = repr(text[fault.pos :][:20]) if text[fault.pos :] else "the end of the file"
+        raise DtAlmaError(f"{path}:{fault.lineno}:{fault.colno}: not JSON at {found}: {fault.msg}") from None
     except (ValueError, RecursionError, DtAlmaError) as fault:
         raise DtAlmaError(f"{path}: neither a SimpleLogic nor a Principia file: {fault}") from None
 

@@ -46,10 +46,12 @@ def check_proof_file(path: Path, problem: Problem) -> int:
         parents = [int(number) for number in re.findall(r"[0-9]{1,9}", found["parents"] or "")]
         lines.append(ProofLine(int(found["id"]), found["clause"], found["rule"] or "input", parents))
         places[lines[-1].id] = place
+    if not lines:
+        raise DtAlmaError(f"{path}: the file holds no proof steps")
     try:
         check_proof(lines, _inputs(problem))
     except InvalidProof as fault:
-        raise DtAlmaError(f"{path}:{places.get(fault.step, 1)}: {fault}") from None
+        raise DtAlmaError(f"{path}:{places[fault.step]}: {fault}") from None
     return len(lines)
 
 

@@ -44,7 +44,8 @@ def test_one_formula_under_other_letters_stays_in_one_fold(tmp_path):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        ('[\n{"facts": }]', "set.json:2:11: not JSON"),
+        ('[\n{"facts": }]', "set.json:2:11: not JSON at '}]'"),
+        ("", "not JSON at the end of the file"),
         ([{"facts": [], "rules": []}], "`query`"),
         ([], "no problems"),
         (system("Cp"), "`Cp` is not a formula"),
@@ -54,6 +55,13 @@ def test_one_formula_under_other_letters_stays_in_one_fold(tmp_path):
 def test_a_bad_file_is_explained(tmp_path, content, message):
     with pytest.raises(DtAlmaError, match=message):
         loaded(tmp_path, content)
+
+
+def test_a_folder_is_searched_but_for_its_hidden_files(tmp_path):
+    for name in ("a.p", "more/B.P", "._a.p", ".ipynb_checkpoints/a.p", "axioms.ax"):
+        (path := tmp_path / ".set" / name).parent.mkdir(exist_ok=True)
+        path.write_text("cnf(a, axiom, p).")
+    assert [problem.name for problem in load_problems(tmp_path / ".set")] == ["a.p", "B.P"]
 
 
 def test_a_family_gives_other_problems_when_held_out():

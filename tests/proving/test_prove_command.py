@@ -20,6 +20,8 @@ def files(tmp_path, monkeypatch):
     (tmp_path / "russell.p").write_text(RUSSELL)
     (tmp_path / "empty.p").write_text("% nothing\n")
     (tmp_path / "kb.pl").write_text("man(socrates). if(man(X), mortal(X)).")
+    for name, goal in (("given", "man(socrates)"), ("hopeless", "god(socrates)")):
+        (tmp_path / f"{name}.yaml").write_text(f'kb: kb.pl\nreward: {{goal: "{goal}"}}\n')
     (tmp_path / "task.yaml").write_text(
         'kb: kb.pl\nreward: {goal: "mortal(plato)"}\nobservations: {3: ["man(plato)"]}\n'
     )
@@ -37,6 +39,8 @@ def run(*arguments):
         (["kb.pl", "--goal", "mortal(X)"], "proved"),
         (["kb.pl", "--goal", "mortal(plato)"], "saturated"),
         (["task.yaml"], "proved"),
+        (["given.yaml"], "proved"),
+        (["hopeless.yaml", "--goal", "mortal(socrates)"], "proved"),
     ],
 )
 def test_json_gives_the_status_and_a_proof_only_if_proved(arguments, status):
@@ -44,6 +48,23 @@ def test_json_gives_the_status_and_a_proof_only_if_proved(arguments, status):
     assert result["status"] == status
     assert result["inferences"] >= 1
     assert [line["clause"] for line in result["proof"][-1:]] == ["$false"] * (status == "proved")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "warning"),
+    [
+        (["hopeless.yaml"], "Warning: no clause concludes `god/1`\n"),
+        (
+            ["kb.pl", "--goal", "mortal"],
+            "Warning: no clause concludes `mortal/0`; did you mean `mortal/1`?\n",
+        ),
+        (["kb.pl", "--goal", "not(mortal(X))"], "Warning: no clause concludes `~mortal/1`\n"),
+        (["kb.pl", "--goal", "not(man(zeus))"], ""),
+    ],
+)
+def test_a_goal_that_nothing_concludes_is_answered_with_a_warning(arguments, warning):
+    result = CliRunner().invoke(prove, [*arguments, "--json"])
+    assert (json.loads(result.stdout)["status"], result.stderr) == ("saturated", warning)
 
 
 def test_a_printed_proof_checks_until_it_is_tampered_with(tmp_path):
@@ -66,6 +87,8 @@ def test_a_printed_proof_checks_until_it_is_tampered_with(tmp_path):
         (["russell.p", "--goal", "p"], "--goal is for"),
         (["russell.p", "--policy", "smalest"], "did you mean `smallest`"),
         (["russell.p", "--budget", "-1"], "at least 0"),
+        (["russell.p", "--check", "empty.p"], "no proof steps"),
+        (["set.json"], "a set of problems"),
         (["k"], "not a goal"),
     ],
 )
