@@ -11,7 +11,7 @@ from dt_alma.proving.settings import GuideSettings
 @click.command()
 @click.argument("sources", metavar="PROBLEMS...", nargs=-1, required=True)
 @click.option(
-    "--held-out", metavar="PROBLEMS", multiple=True, help="Test problems, which hindsight must not give away."
+    "--held-out", metavar="PROBLEMS", multiple=True, help="Test problems, which are kept out of training."
 )
 @click.option(
     "--draws", type=click.IntRange(1), default=200, show_default=True, help="Problems to draw from a family."

@@ -1,5 +1,6 @@
 import json
 import random
+from functools import partial
 from math import inf
 
 import pytest
@@ -82,11 +83,25 @@ def test_a_search_settles_other_problems_with_its_axioms():
     assert list(notebook_after(problem_from_text(COUNTING, "n(never)"), [other]).posed) == [other]
 
 
-def test_hindsight_drops_facts_that_subsume_a_held_out_goal():
+def test_hindsight_drops_facts_that_answer_a_held_out_goal():
     knowledge = "e(z, Y). if(e(X, Y), e(s(X), Y))."
     problem, secret = (problem_from_text(knowledge, goal) for goal in ("never", "e(s(z), b)"))
     dropped = notebook_after(problem).found.keys() - notebook_after(problem, held_out=[secret]).found.keys()
     assert dropped == {read_clause("e(s(z), Y)")}
+
+
+def test_a_held_out_goal_with_a_variable_is_answered_by_any_instance():
+    problem, secret = (problem_from_text(COUNTING, goal) for goal in ("never", "n(s(s(X)))"))
+    assert list(notebook_after(problem, held_out=[secret]).found) == [read_clause("n(s(z))")]
+
+
+def test_a_problem_that_is_also_held_out_is_not_trained_on(tmp_path):
+    problems = [word_problem(0), word_problem(1)]
+    train_guide(problems, tmp_path / "a", TINY, held_out=[word_problem(1)])
+    train_guide(problems[:1], tmp_path / "b", TINY)
+    assert len({(tmp_path / name / "weights.safetensors").read_bytes() for name in "ab"}) == 1
+    with pytest.raises(DtAlmaError, match="not held out"):
+        train_guide(problems, tmp_path / "c", TINY, held_out=problems)
 
 
 def test_hindsight_takes_nothing_that_rests_on_denying_the_goal():
@@ -105,6 +120,23 @@ def test_problems_with_nothing_to_teach_leave_no_folder(tmp_path):
     with pytest.raises(DtAlmaError, match="nothing to learn"):
         train_guide([problem_from_text("p.", "q")], tmp_path / "guide", TINY)
     assert not list(tmp_path.iterdir())
+
+
+def test_a_failed_training_leaves_the_earlier_guide_as_it_was(tmp_path):
+    def files():
+        return {path: path.read_bytes() for path in tmp_path.rglob("*") if path.is_file()}
+
+    def interrupt(progress):
+        raise KeyboardInterrupt
+
+    train = partial(train_guide, [word_problem(0)], tmp_path / "guide", overwrite=True)
+    train(TINY)
+    before = files()
+    with pytest.raises(KeyboardInterrupt):
+        train(TINY, report=interrupt)
+    with pytest.raises(DtAlmaError, match="diverged"):
+        train(GuideSettings.of(TINY, {"learning_rate": 1, "updates": 200, "width": 32, "layers": 4}))
+    assert files() == before
 
 
 def test_a_heuristic_for_the_reasoner_steers_the_prover():

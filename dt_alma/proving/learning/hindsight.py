@@ -9,7 +9,7 @@ from typing import TypeVar
 
 from dt_alma.logic.clauses import Clause
 from dt_alma.logic.discrimination import DiscriminationTree
-from dt_alma.logic.subsumption import subsumes
+from dt_alma.logic.resolution import resolves
 from dt_alma.logic.terms import compound, rename
 from dt_alma.proving.derivation import Step
 from dt_alma.proving.goals import GoalView
@@ -29,7 +29,7 @@ class Notebook:
         self.found: dict[Clause, Proof] = {}
         self._axioms = problems[0].axioms
         self._questions = {problem: fact for problem in problems if (fact := problem.asked)}
-        self._forbidden = [fact for problem in held_out if (fact := problem.asked)]
+        self._forbidden = [problem.goals[0] for problem in held_out if problem.asked]
 
     def record(self, problem: Problem, attempt: Attempt, hindsight: int) -> None:
         """Note the proof, if any, and up to `hindsight` new facts: simple ones, and near misses."""
@@ -63,7 +63,9 @@ class Notebook:
         return [step for step in sound if step.clause.is_fact]
 
     def _gives_away(self, fact: Clause) -> bool:
-        return any(subsumes(fact, forbidden) for forbidden in self._forbidden)
+        """Whether it answers a held-out goal, whose variables mean "for some"."""
+        pairs = ((fact, denial) if fact.head else (denial, fact) for denial in self._forbidden)
+        return any(plus.head and minus.body and resolves(plus, 0, minus, 0) for plus, minus in pairs)
 
     def _as_problem(self, fact: Clause) -> Problem:
         """A fact holds for all values of its variables, so as a goal it has new constants in their place."""

@@ -31,8 +31,8 @@ def load_guide(folder: Path) -> Portfolio:
     manifest = read_manifest(folder, KIND, "heuristic")
     if manifest["kind"] != KIND:
         return (with_age(Borrowed(load_heuristic(folder).network), _BORROWED_PICKS_PER_OLDEST),)
+    settings = manifest.entry("settings", GuideSettings)
     with opening(folder, KIND):
-        settings = GuideSettings(**manifest["settings"])
         network = ClauseNetwork(settings.width, settings.layers)
         network.load_state_dict(load_file(folder / _WEIGHTS))
     return guided_policy(network, settings)

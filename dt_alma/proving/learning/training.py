@@ -12,7 +12,7 @@ from random import Random
 import torch
 
 from dt_alma.errors import DtAlmaError
-from dt_alma.files import new_folder
+from dt_alma.files import explained, new_folder
 from dt_alma.memory import no_cycle_collection
 from dt_alma.proving.agenda import Ranking, Scorer, Strategy, oldest
 from dt_alma.proving.learning.examples import Example, examples_from, ranking_loss
@@ -53,7 +53,14 @@ def train_guide(
     overwrite: bool = False,
     report: Callable[[Progress], object] = lambda progress: None,
 ) -> list[Progress]:
-    """Write a folder for `prove --policy`. Hindsight uses no fact that subsumes a `held_out` goal."""
+    """Write a folder for `prove --policy`.
+
+    A problem that is also `held_out` is left out, and hindsight uses no fact that answers one.
+    """
+    unseen = {problem.question for problem in held_out}
+    problems = [problem for problem in problems if problem.question not in unseen]
+    if not problems:
+        raise DtAlmaError("there is no problem to learn from that is not held out")
     settings, start = settings or GuideSettings(), time.perf_counter()
     torch.manual_seed(settings.seed)
     trainer, history = _Trainer(problems, settings, held_out), []
@@ -68,7 +75,8 @@ def train_guide(
                 Progress(number, solved, found, trainer.inferences, loss, time.perf_counter() - start)
             )
             report(history[-1])
-        save_guide(folder, trainer.network, settings, history=[asdict(row) for row in history])
+        with explained(f"{out}: cannot save the guide"):
+            save_guide(folder, trainer.network, settings, history=[asdict(row) for row in history])
     return history
 
 
@@ -97,7 +105,7 @@ class _Trainer:
         settings, lessons = self.settings, []
         strategy, end = self._explorer(guided), self.inferences + settings.round_inferences
         for problem in islice(self.problems, self.problem_count):
-            # No time limit, so that the same seed gives the same guide on any machine.
+            # No time limit, so that the guide does not depend on the machine's speed.
             result = attempt(problem, (strategy,), next(self.budgets), inf)
             notebook = self.notebooks[frozenset(problem.axioms)]
             notebook.record(problem, result, settings.hindsight)
@@ -132,7 +140,8 @@ class _Trainer:
             loss = ranking_loss(self.network, batch[:size])
             self.optimizer.zero_grad()
             loss.backward()
-            torch.nn.utils.clip_grad_norm_(self.network.parameters(), 1.0)
+            if not torch.nn.utils.clip_grad_norm_(self.network.parameters(), 1.0).isfinite():
+                raise DtAlmaError("training has diverged; lower --learning-rate")
             self.optimizer.step()
             self.schedule.step()
             total += loss.item()
