@@ -6,10 +6,12 @@
 Each half of the problems is attempted by a guide trained, and by baselines tuned, on the other half.
 """
 
+import io
 import json
 import math
 from bisect import bisect_left
 from collections.abc import Callable, Sequence
+from contextlib import redirect_stdout
 from dataclasses import asdict
 from functools import partial
 from pathlib import Path
@@ -18,6 +20,7 @@ from typing import NamedTuple
 import click
 import torch
 from matplotlib.figure import Figure
+from studies import print_table
 
 from dt_alma.cli.main import main
 from dt_alma.cli.options import out_options, resume_flag, settings_options
@@ -135,31 +138,42 @@ def round_numbers(rows: dict[str, list[Cost]], field: str, count: int = 7) -> li
     return steps[first : last + 1][-count:]
 
 
-def table(title: str, columns: Sequence[str], rows: dict[str, list[int]]) -> str:
-    lines = [[title, *columns], ["---", *["--:"] * len(columns)]]
-    lines += [[name, *map(str, counts)] for name, counts in rows.items()]
-    return "".join(f"| {' | '.join(line)} |\n" for line in lines)
-
-
-def solved_table(rows: dict[str, list[Cost]], field: str) -> str:
+def print_solved(rows: dict[str, list[Cost]], field: str) -> None:
     limits = round_numbers(rows, field)
-    counts = {name: [solved_within(costs, field, limit) for limit in limits] for name, costs in rows.items()}
-    return table(f"Proved within so many {field}", [f"{limit:,g}" for limit in limits], counts)
+    print_table(
+        [f"Proved within so many {field}", *(f"{limit:,g}" for limit in limits)],
+        [[name, *(solved_within(costs, field, limit) for limit in limits)] for name, costs in rows.items()],
+    )
 
 
-def shortest_table(rows: dict[str, list[Cost]], problems: Sequence[Problem]) -> str:
-    """Empty unless the problems are ground and Horn, where the shortest derivation can be computed."""
+def print_halves(rows: dict[str, list[Cost]], first: Sequence[Problem], second: Sequence[Problem]) -> None:
+    def counts(costs: list[Cost]) -> list[int]:
+        proved = {
+            each for each, cost in zip((*first, *second), costs, strict=True) if cost.seconds < math.inf
+        }
+        halves = [sum(each in proved for each in half) for half in (first, second)]
+        return [*halves, len({each.question for each in proved})]
+
+    different = len({each.question for each in (*first, *second)})
+    print_table(
+        ["Proved", f"Of the first {len(first)}", f"Of the other {len(second)}", f"Of {different} different"],
+        [[name, *counts(costs)] for name, costs in rows.items()],
+    )
+
+
+def print_shortest(rows: dict[str, list[Cost]], problems: Sequence[Problem]) -> None:
+    """Nothing unless the problems are ground and Horn, where the shortest derivation can be computed."""
     try:
         fewest = [shortest_derivation(problem) for problem in problems]
     except DtAlmaError:
-        return ""
-    counts = {}
+        return
+    lines = []
     for name, costs in rows.items():
         pairs = [(cost.inferences, least) for cost, least in zip(costs, fewest, strict=True)]
-        counts[name] = [sum(used <= times * least for used, least in pairs if least) for times in (1, 2)]
-        counts[name].append(sum(used < math.inf for used, least in pairs if not least))
+        within = [sum(used <= times * least for used, least in pairs if least) for times in (1, 2)]
+        lines.append([name, *within, sum(used < math.inf for used, least in pairs if not least)])
     columns = ["Shortest derivation", "Within twice that", "Unprovable, yet proved"]
-    return table(f"Of {sum(map(bool, fewest))} provable", columns, counts)
+    print_table([f"Of {sum(map(bool, fewest))} provable", *columns], lines)
 
 
 def plot(rows: dict[str, list[Cost]], title: str, path: Path) -> None:
@@ -207,17 +221,19 @@ def compare(
     rows, problems = {name: first[name] + second[name] for name in first}, study.halves[0] + study.halves[1]
     if not any(cost.seconds < math.inf for costs in rows.values() for cost in costs):
         raise DtAlmaError(f"{source}: no policy proved anything; raise --inferences")
-    report = "\n".join(
-        [*(solved_table(rows, field) for field in Cost._fields), shortest_table(rows, problems)]
-    )
+    with redirect_stdout(io.StringIO()) as report:
+        for field in Cost._fields:
+            print_solved(rows, field)
+        print_halves(rows, *study.halves)
+        print_shortest(rows, problems)
     choices = {family: [study.tuned(family, half) for half in (0, 1)] for family in CANDIDATES}
-    (study.folder / "tables.md").write_text(report)
+    (study.folder / "tables.md").write_text(report.getvalue())
     plot(rows, f"{source.stem}: {len(problems)} problems", study.folder / "solved.png")
     write_manifest(
         study.folder, "proving study", settings=asdict(settings), inferences=inferences, tuned=choices
     )
     finish_folder(out)
-    click.echo(report)
+    click.echo(report.getvalue(), nl=False)
 
 
 if __name__ == "__main__":
