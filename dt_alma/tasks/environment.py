@@ -4,11 +4,12 @@ import dataclasses
 import string
 import unicodedata
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import Any, ClassVar, NoReturn
 
 import gymnasium
 import numpy as np
 from gymnasium import spaces
+from gymnasium.vector.utils import create_shared_memory
 
 from dt_alma.errors import DtAlmaError
 from dt_alma.reasoner.inference import Inference
@@ -23,6 +24,16 @@ _LONGEST_STATE = 10_000_000
 
 Observation = dict[str, Any]
 Info = dict[str, Any]
+
+
+class _State(spaces.Text):
+    """Text that refuses shared memory, where `AsyncVectorEnv` would read it once and never update it."""
+
+
+@create_shared_memory.register(_State)
+def _refuse_shared_memory(space: _State, **_: Any) -> NoReturn:
+    # Gymnasium answers this by telling the user to pass `shared_memory=False`.
+    raise gymnasium.error.CustomSpaceError("a state's text cannot be kept in shared memory")
 
 
 class TaskEnvironment(gymnasium.Env[Observation, np.int64]):
@@ -57,11 +68,13 @@ class TaskEnvironment(gymnasium.Env[Observation, np.int64]):
         self.max_actions, self.held_out, self.limit = max_actions, held_out, limit
         self.render_mode = render_mode
         arguments = {"task": self.task, "max_actions": max_actions, "held_out": held_out, "limit": limit}
-        self.spec = dataclasses.replace(gymnasium.spec(ENVIRONMENT_ID), kwargs=arguments)
+        self.spec = dataclasses.replace(
+            gymnasium.spec(ENVIRONMENT_ID), kwargs=arguments | {"render_mode": render_mode}
+        )
         characters = string.printable + unicodedata.normalize("NFC", str(self.task.to_dict()))
         self.action_space = spaces.Discrete(max_actions)
         self.observation_space = spaces.Dict(
-            state=spaces.Text(_LONGEST_STATE, min_length=0, charset="".join(sorted(set(characters)))),
+            state=_State(_LONGEST_STATE, min_length=0, charset="".join(sorted(set(characters)))),
             steps_left=spaces.Discrete(self.task.steps + 1),
         )
         self.episode: Episode | None = None

@@ -1,6 +1,8 @@
 import warnings
+from contextlib import closing
 
 import gymnasium
+import numpy as np
 import pytest
 from gymnasium.utils.env_checker import check_env
 
@@ -49,6 +51,19 @@ def test_an_unlisted_action_is_invalid_and_costs_its_step(action):
     assert environment.reset()[1]["actions_left_out"] == 1
     observation, reward, _, _, info = environment.step(action)
     assert (observation["steps_left"], reward, info["valid"]) == (5, 0, False)
+
+
+def test_environments_in_other_processes_report_true_states_or_refuse_to_start():
+    def make(**options):
+        return gymnasium.make_vec(ENVIRONMENT_ID, 2, "async", options, task="k")
+
+    with pytest.raises(ValueError, match="shared_memory=False"):
+        make()
+    with closing(make(shared_memory=False)) as environments:
+        environments.reset(seed=0)
+        first, second = environments.step(np.array([0, 1]))[0]["state"]
+    assert first.endswith("l(f(a)); now(1)")
+    assert second.endswith("l(g(a)); now(1)")
 
 
 def test_a_seed_fixes_the_problem_and_held_out_ones_differ():
