@@ -8,6 +8,7 @@ that of its symbol.
 from collections import Counter
 from collections.abc import Hashable
 from functools import lru_cache
+from hashlib import blake2b
 from typing import NamedTuple
 
 import numpy as np
@@ -31,7 +32,7 @@ _MEMO_SIZE = 2**13
 class Graph:
     """What a network reads. Clauses that differ only in their names usually share one `Graph` object."""
 
-    __slots__ = ("edges", "kinds", "measures")
+    __slots__ = ("edges", "key", "kinds", "measures")
 
     def __init__(self, nodes: tuple[tuple[int, ...], ...], edges: tuple[tuple[int, int, int], ...]) -> None:
         rows = np.array(nodes, dtype=np.float64)
@@ -42,6 +43,8 @@ class Graph:
         up = down[:, [1, 0, 2]] + [0, 0, EDGE_KINDS // 2]
         self.edges = np.concatenate([down, up])
         """Rows of source, target and kind, in both directions."""
+        self.key = blake2b(rows.tobytes() + down.tobytes(), digest_size=16).digest()
+        """Equal for equal graphs, even if the memo forgot the first before it met the second."""
 
     def __len__(self) -> int:
         return len(self.kinds)

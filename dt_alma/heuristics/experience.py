@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import torch
 from torch import Tensor
 
-from dt_alma.heuristics.network import PriorityNetwork, State
+from dt_alma.heuristics.network import PriorityNetwork, State, finite
 from dt_alma.policies.policy import Policy
 from dt_alma.reasoner.inference import Inference
 from dt_alma.tasks.episode import Choice, Episode
@@ -45,7 +45,7 @@ class Explorer(Policy):
         scores = self.network([each.view for each in facing.values()]) if facing else torch.empty(0)
         choices = {}
         for episode, own in zip(
-            facing, scores.split([len(each.inferences) for each in facing.values()]), strict=True
+            facing, finite(scores).split([len(each.inferences) for each in facing.values()]), strict=True
         ):
             decision = facing[episode]._replace(pick=self._pick(episode, own))
             self.decisions[episode].append(decision)
@@ -65,4 +65,5 @@ class Explorer(Policy):
             return episode.rng.randrange(len(scores))
         if not self.temperature:
             return int(scores.argmax())
-        return episode.rng.choices(range(len(scores)), (scores / self.temperature).softmax(0).tolist())[0]
+        weights = ((scores.double() - scores.max()) / self.temperature).exp()
+        return episode.rng.choices(range(len(scores)), weights.tolist())[0]

@@ -41,7 +41,7 @@ class GraphNetwork(PriorityNetwork):
             nn.ReLU(),
             nn.Linear(2 * width, 1),
         )
-        self._encoded: dict[Graph, Tensor] = {}
+        self._encoded: dict[bytes, Tensor] = {}
 
     def shape(self) -> dict[str, Any]:
         return {"hops": len(self.hops), "sees_steps_left": self.sees_steps_left, "width": self.width}
@@ -85,17 +85,18 @@ class GraphNetwork(PriorityNetwork):
 
     def _encode(self, graphs: Sequence[Graph]) -> tuple[Tensor, Tensor]:
         """The nodes of the different graphs, and where each of `graphs` starts among them."""
-        different = list(dict.fromkeys(graphs))
-        sizes = [len(graph) for graph in different]
+        different = {graph.key: graph for graph in graphs}
+        sizes = [len(graph) for graph in different.values()]
         starts = dict(zip(different, np.cumsum([0, *sizes[:-1]]).tolist(), strict=True))
-        roots = torch.from_numpy(np.array([starts[graph] for graph in graphs]))
+        roots = torch.from_numpy(np.array([starts[graph.key] for graph in graphs]))
         if self.training:
-            return self.encoder(different).nodes, roots
+            return self.encoder(list(different.values())).nodes, roots
         if len(self._encoded) > _MOST_GRAPHS_REMEMBERED:
             self._encoded.clear()
-        if new := [graph for graph in different if graph not in self._encoded]:
-            self._encoded.update(zip(new, self.encoder(new).nodes.split(list(map(len, new))), strict=True))
-        return torch.cat([self._encoded[graph] for graph in different]), roots
+        if new := {key: graph for key, graph in different.items() if key not in self._encoded}:
+            nodes, counts = self.encoder(list(new.values()))
+            self._encoded.update(zip(new, nodes.split(counts.tolist()), strict=True))
+        return torch.cat([self._encoded[key] for key in different]), roots
 
     def _context(self, views: Sequence[Scene], clauses: Tensor) -> Tensor:
         """For each clause, the summary of its scene's beliefs and steps left."""

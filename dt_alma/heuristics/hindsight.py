@@ -1,4 +1,4 @@
-"""Whatever an attempt derived is a solved problem with that goal, even if the attempt failed."""
+"""Learning to imitate the derivations that an attempt made, as if their facts had been the goal."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
@@ -8,8 +8,7 @@ from torch import Tensor
 
 from dt_alma.heuristics.experience import Decision
 from dt_alma.heuristics.network import PriorityNetwork
-from dt_alma.logic.clauses import Clause
-from dt_alma.reasoner.inference import Inference
+from dt_alma.policies.hindsight import derived_facts
 from dt_alma.tasks.episode import Episode
 from dt_alma.tasks.rewards import Goal
 
@@ -27,14 +26,10 @@ class Lesson(NamedTuple):
 
 def lessons_of(episode: Episode, decisions: Sequence[Decision], network: PriorityNetwork) -> Iterator[Lesson]:
     """For each of the last facts derived, each step of its derivation, seen with that fact as the goal."""
-    sources: dict[Clause, Decision] = {}
-    for decision in decisions:
-        for clause in episode.moves[decision.time].change.added:
-            if clause in decision.inferences[decision.pick].conclusions:
-                sources.setdefault(clause, decision)
-    for fact in [clause for clause in sources if clause.is_fact][-_MOST_GOALS:]:
-        goal, derivation = Goal(fact.literal), _derivation(fact, sources)
-        for decision in derivation.values():
+    made_at = {decision.time: decision for decision in decisions}
+    for fact, times in list(derived_facts(episode).items())[-_MOST_GOALS:]:
+        goal, derivation = Goal(fact.literal), [episode.moves[time].choice for time in times]
+        for decision in map(made_at.__getitem__, times):
             assert decision.state
             view = network.read(decision.inferences, decision.state._replace(reward=goal))
             yield Lesson(view, [each in derivation for each in decision.inferences])
@@ -50,14 +45,3 @@ def imitation_loss(network: PriorityNetwork, lessons: Sequence[Lesson]) -> Tenso
         for each in (scores, scores.masked_fill(~useful, -torch.inf))
     )
     return (every - wanted).mean()
-
-
-def _derivation(fact: Clause, sources: dict[Clause, Decision]) -> dict[Inference, Decision]:
-    steps: dict[Inference, Decision] = {}
-    pending = [fact]
-    while pending:
-        decision = sources.get(pending.pop())
-        if decision and (inference := decision.inferences[decision.pick]) not in steps:
-            steps[inference] = decision
-            pending += inference.premises
-    return steps

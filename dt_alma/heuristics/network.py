@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import torch
 from torch import Tensor, nn
 
+from dt_alma.errors import DtAlmaError
 from dt_alma.logic.clauses import Clause
 from dt_alma.reasoner.inference import Inference
 from dt_alma.tasks.episode import Episode
@@ -57,6 +58,13 @@ class PriorityNetwork(nn.Module, ABC):
 
     def require_readable(self, clauses: Iterable[Clause]) -> None:
         """Refuse clauses that the network could give only arbitrary priorities."""
+
+
+def finite(values: Tensor) -> Tensor:
+    """The scores or the loss of a network in training, unless they show that it has diverged."""
+    if not values.isfinite().all():
+        raise DtAlmaError("training diverged: the network's output is not a number; lower --learning-rate")
+    return values
 
 
 def priorities(scores: Tensor) -> list[float]:

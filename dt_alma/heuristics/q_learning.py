@@ -85,14 +85,18 @@ class QLearning(Learner):
         super().__init__(network, task, settings)
         default_discount = 0.98 if network.reads_state else 0.5
         self.discount = default_discount if settings.discount is None else settings.discount
-        self.target = deepcopy(network).eval()
-        self._replay: deque[_Round] = deque(maxlen=settings.replay_rounds)
+        self.target = deepcopy(network)
+        self._replay: deque[_Round] = deque(maxlen=min(settings.replay_rounds, settings.rounds))
         self._stretches: list[Stretch] = []
         self._lessons: list[Lesson] = []
 
     def play(self, round_number: int) -> None:
         if round_number % self.settings.target_rounds == 0:
-            self._set_target(self.network.state_dict())
+            self.target.load_state_dict(self.network.state_dict())
+        # This drops remembered encodings. Their last bits depend on the batches that they were made in,
+        # which a resumed run has not seen.
+        self.network.eval()
+        self.target.eval()
         explorer = Explorer(self.network, epsilon_at(round_number, self.settings), self.settings.temperature)
         self._remember(round_number, explorer, roll_out(explorer, self.round_episodes(round_number)))
 
@@ -118,22 +122,18 @@ class QLearning(Learner):
         }
 
     def load_state_dict(self, state: dict[str, Any]) -> None:
-        self._set_target(state["target"])
+        self.target.load_state_dict(state["target"])
         for number, picks in state["picks"].items():
             episodes = self.round_episodes(number)
             explorer = Explorer(self.network, script=dict(zip(episodes, picks, strict=True)))
             self._remember(number, explorer, roll_out(explorer, episodes))
-
-    def _set_target(self, weights: dict[str, Tensor]) -> None:
-        self.target.load_state_dict(weights)
-        self.target.eval()
 
     def _remember(self, number: int, explorer: Explorer, episodes: Sequence[Episode]) -> None:
         played = _Round(number, [], [], [])
         for episode in episodes:
             decisions = explorer.decisions.get(episode, [])
             played.picks.append([each.pick for each in decisions])
-            # A network that cannot see the end coming must not be taught that value ends with the episode.
+            # A network that reads no state cannot see the end coming, so its value goes on past the horizon.
             goes_on = not (self.network.reads_state or episode.finished) and episode.reasoner.agenda.pending
             played.stretches.extend(
                 _stretches(episode, decisions, explorer.face(episode) if goes_on else None)

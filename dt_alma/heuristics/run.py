@@ -1,8 +1,9 @@
 """One training run in memory: rounds of playing and learning, and the best network that they pass through."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from copy import deepcopy
+from itertools import chain
 from random import Random
 from statistics import fmean
 from typing import Any
@@ -13,13 +14,16 @@ from dt_alma.errors import DtAlmaError
 from dt_alma.heuristics.graph_network import GraphNetwork
 from dt_alma.heuristics.learner import Learner
 from dt_alma.heuristics.mlp import PaperNetwork
-from dt_alma.heuristics.network import PriorityNetwork
+from dt_alma.heuristics.network import PriorityNetwork, finite
 from dt_alma.heuristics.policy import Heuristic
 from dt_alma.heuristics.q_learning import QLearning
 from dt_alma.heuristics.settings import HeuristicSettings
 from dt_alma.heuristics.supervised import Supervised
 from dt_alma.heuristics.vectorisation import Vocabulary
+from dt_alma.logic.clauses import Clause
 from dt_alma.policies.policy import roll_out
+from dt_alma.tasks.episode import Episode
+from dt_alma.tasks.problem import Problem
 from dt_alma.tasks.task import Task
 
 _LEARNERS: dict[str, Callable[..., Learner]] = {"supervised": Supervised, "dqn": QLearning}
@@ -45,7 +49,7 @@ class Run:
             )
         self.task, self.settings = task, settings
         with torch.random.fork_rng(devices=[]):
-            torch.manual_seed(settings.seed)
+            torch.default_generator.manual_seed(settings.seed)
             self.network = _new_network(task, settings).eval()
         self.learner = _LEARNERS[settings.method](self.network, task, settings)
         decay = settings.weight_decay if settings.network == "mlp" else 0
@@ -54,7 +58,6 @@ class Run:
         )
         self.rounds_done = 0
         self.seconds = 0.0
-        """Spent playing and learning."""
         self.history: list[dict[str, float]] = []
         """At each trial: the gradient `step`, the `episodes` played, the `loss` and the mean `return`."""
         self.best_weights = deepcopy(self.network.state_dict())
@@ -79,7 +82,9 @@ class Run:
         is_due = (settings.rounds - self.rounds_done) % max(1, settings.rounds // _TRIALS) == 0
         if not (is_due or self.out_of_time):
             return False
+        started = time.perf_counter()
         self._try_out()
+        self.seconds += time.perf_counter() - started
         return True
 
     def best(self) -> Heuristic:
@@ -108,10 +113,8 @@ class Run:
             loss = self.learner.loss(rng)
             if loss is None:
                 break
-            if not loss.isfinite():
-                raise DtAlmaError("training diverged: the loss is not a number; lower --learning-rate")
             self.optimiser.zero_grad()
-            loss.backward()
+            finite(loss).backward()
             torch.nn.utils.clip_grad_norm_(self.network.parameters(), 1.0, foreach=True)
             self.optimiser.step()
             self._losses.append(loss.item())
@@ -150,6 +153,10 @@ def _new_network(task: Task, settings: HeuristicSettings) -> PriorityNetwork:
         # Whether a pair unifies depends on the pair alone.
         return GraphNetwork(_HOPS if settings.method == "dqn" else 0, settings.sees_steps_left)
     problems = [task.problem(2 * number) for number in range(_PROBLEMS_FOR_VOCABULARY if task.family else 1)]
-    groups = [group for problem in problems for group in (problem.clauses, *problem.observations.values())]
-    vocabulary = Vocabulary.of(clause for group in groups for clause in group)
+    vocabulary = Vocabulary.of(clause for problem in problems for clause in _clauses_of(problem))
     return PaperNetwork(vocabulary.words, vocabulary.largest_number)
+
+
+def _clauses_of(problem: Problem) -> Iterator[Clause]:
+    """The first state adds what is asked for, which may name something that no clause does."""
+    return chain(problem.clauses, Episode(problem, horizon=1).initial, *problem.observations.values())

@@ -26,9 +26,11 @@ class HeuristicSettings(Settings):
     updates_per_round: int = setting(16, "Gradient steps in a round.", at_least=1)
     batch_size: int = setting(128, "Inferences in a gradient step.", at_least=2)
     learning_rate: float = setting(
-        3e-3, "Adam's learning rate, which falls over the second half.", at_least=0
+        3e-3, "Adam's learning rate, which falls over the second half.", at_least=0, at_most=1
     )
-    weight_decay: float = setting(1e-3, "mlp: L2 penalty, which keeps seldom-seen inputs quiet.", at_least=0)
+    weight_decay: float = setting(
+        1e-3, "mlp: L2 penalty, which keeps seldom-seen inputs quiet.", at_least=0, at_most=1
+    )
     max_seconds: float = setting(
         300.0, "Stop after the round that passes this time, and keep the best network so far.", at_least=0
     )

@@ -60,11 +60,16 @@ def _sum_up(run: Run, out: Path) -> None:
     if run.out_of_time:
         notice(f"Stopped after {run.rounds_done} of {settings.rounds} rounds; --max-seconds allows more.")
     if settings.method == "dqn" and earned <= 0:
-        hint = (
-            "more --steps or --rounds" if settings.network == "graph" else "--network graph, or more --steps"
-        )
-        notice(f"The heuristic earned nothing in any trial; try {hint}.")
-    notice(f"Saved {out}. Its best trial earned {round(earned, 2):,.10g}.")
+        hints = [
+            *(["a higher --threshold"] if settings.threshold else []),
+            "more --rounds" if settings.network == "graph" else "--network graph",
+            "more --steps",
+        ]
+        notice(f"The heuristic earned nothing in any trial; try {' or '.join(hints)}.")
+    if settings.method == "dqn" or earned:
+        notice(f"Saved {out}. Its best trial earned {round(earned, 2):,.15g}.")
+    else:
+        notice(f"Saved {out}. Its loss ended at {run.history[-1]['loss']:.2g}.")
 
 
 @contextmanager

@@ -71,8 +71,8 @@ class Vocabulary:
         if column is None:
             raise DtAlmaError(
                 f"`{_word(term)}` in `{clause.text[:80]}` is outside this heuristic's vocabulary "
-                f"({', '.join(self.words[:20])}{', ...' * (len(self.words) > 20)}); train one on this "
-                "knowledge base, or use --network graph, which does not depend on names"
+                f"({', '.join(self.words[:20])}{', ...' * (len(self.words) > 20)}); train one with "
+                "--network graph, which does not depend on names"
             )
         return column
 

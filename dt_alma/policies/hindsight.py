@@ -63,7 +63,7 @@ class _InOrder(Policy):
     def choose(self, episodes: Sequence[Episode]) -> list[Choice]:
         (episode,) = episodes
         pending = episode.reasoner.agenda.pending
-        ready = (choice for choice in self.choices if choice is None or choice in pending)
+        ready = (each for each in self.choices if not isinstance(each, Inference) or each in pending)
         choice = next(ready, None)
         if choice in self.choices:
             self.choices.remove(choice)

@@ -79,6 +79,12 @@ def test_one_flag_publishes_a_dataset_or_a_model_whole_and_in_private(cli, hub, 
     }
 
 
+def test_a_heuristic_is_published_with_its_card(cli, hub, tmp_path):
+    cli("heuristic", "k", "--rounds", 1, "--out", tmp_path / "h", "--push-to-hub", "ada/k")
+    assert hub.commits == {"/api/models/ada/k/commit/main": contents(tmp_path / "h")}
+    assert b"# A priority heuristic" in contents(tmp_path / "h")["README.md"]
+
+
 def test_a_refused_upload_keeps_the_result(cli, hub, tmp_path, monkeypatch):
     monkeypatch.setenv("HF_TOKEN", "wrong")
     result = cli(

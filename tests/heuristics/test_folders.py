@@ -1,13 +1,18 @@
 import json
+import resource
 import shutil
+from dataclasses import replace
 
 import pytest
 
+from dt_alma import generate
 from dt_alma.errors import DtAlmaError
 from dt_alma.files import MANIFEST, partial_folder
+from dt_alma.heuristics import clause_graph
 from dt_alma.heuristics.run import Run
 from dt_alma.heuristics.saving import load_heuristic
 from dt_alma.heuristics.training import train_heuristic
+from dt_alma.tasks.loading import load_task
 from dt_alma.tasks.task import Task
 
 BRIEF = {"rounds": 4, "episodes_per_round": 4, "updates_per_round": 2, "batch_size": 16}
@@ -65,14 +70,20 @@ def test_a_damaged_folder_gets_one_message(saved, tmp_path, damage):
     ("task", "settings"),
     [
         ("k", {"target_rounds": 3}),
+        ("k", {"network": "graph", "target_rounds": 3}),
         ("bookshelf", {"network": "graph"}),
         ("bookshelf", {"method": "supervised"}),
     ],
 )
 def test_a_resumed_run_ends_as_an_unbroken_one(tmp_path, monkeypatch, task, settings):
-    whole, broken = train_heuristic(task, tmp_path / "whole", **BRIEF, **settings), tmp_path / "broken"
+    with monkeypatch.context() as patch:
+        # A long run forgets graphs as it goes.
+        patch.setattr(clause_graph, "_shared_graph", clause_graph.Graph)
+        clause_graph.graph_of.cache_clear()
+        whole, broken = train_heuristic(task, tmp_path / "whole", **BRIEF, **settings), tmp_path / "broken"
     interrupted(monkeypatch, task, broken, **BRIEF, **settings)
     assert not broken.exists()
+    clause_graph.graph_of.cache_clear()
     rounds, advance = [], Run.advance
     monkeypatch.setattr(Run, "advance", lambda run: rounds.append(run.rounds_done) or advance(run))
     train_heuristic(task, broken, resume=True, **BRIEF, **settings)
@@ -89,9 +100,35 @@ def test_an_interrupted_run_is_neither_loaded_nor_lost_nor_mixed_with_another(tm
         train_heuristic("k", out, **BRIEF)
     with pytest.raises(DtAlmaError, match="`seed` was 0 and is now 1"):
         train_heuristic("k", out, resume=True, seed=1, **BRIEF)
-    (partial_folder(out) / "checkpoint.pt").write_bytes(b"cut short")
-    with pytest.raises(DtAlmaError, match="cannot open this checkpoint"):
-        train_heuristic("k", out, resume=True, **BRIEF)
+    with pytest.raises(DtAlmaError, match="`steps` was 6 and is now 7"):
+        train_heuristic(load_task("k", steps=7), out, resume=True, **BRIEF)
+    with pytest.raises(DtAlmaError, match="`kb` has changed;"):
+        train_heuristic(replace(load_task("k"), kb="l(b). if(l(X), l(f(X)))."), out, resume=True, **BRIEF)
+    checkpoint = partial_folder(out) / "checkpoint.pt"
+    whole = checkpoint.read_bytes()
+    middle = len(whole) // 2
+    for damaged in (b"", whole[:middle], whole[:middle] + b"changed" + whole[middle + 7 :]):
+        checkpoint.write_bytes(damaged)
+        with pytest.raises(DtAlmaError, match="cannot open this checkpoint"):
+            train_heuristic("k", out, resume=True, **BRIEF)
+
+
+def test_a_full_disk_is_named_and_spares_the_last_checkpoint(tmp_path, monkeypatch):
+    out, limits = tmp_path / "out", resource.getrlimit(resource.RLIMIT_FSIZE)
+    interrupted(monkeypatch, "k", out, **BRIEF)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (300_000, limits[1]))
+    try:
+        with pytest.raises(OSError, match=r"too large.*checkpoint\.pt"):
+            train_heuristic("k", out, resume=True, **BRIEF)
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    load_heuristic(train_heuristic("k", out, resume=True, **BRIEF))
+
+
+def test_a_wide_heuristic_cannot_write_trajectories_even_in_hindsight(tmp_path):
+    wide = train_heuristic("bookshelf", tmp_path / "wide", width=2, rounds=1, updates_per_round=1)
+    with pytest.raises(DtAlmaError, match="one legal action a step"):
+        generate("bookshelf", tmp_path / "dataset", policy=wide, episodes=2)
 
 
 def test_the_time_limit_still_leaves_a_heuristic_and_says_so(tmp_path, capsys):

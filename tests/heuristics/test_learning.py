@@ -4,7 +4,9 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
+import torch
 
+from dt_alma.errors import DtAlmaError
 from dt_alma.heuristics.course import follow
 from dt_alma.heuristics.experience import Explorer
 from dt_alma.heuristics.graph_network import GraphNetwork
@@ -77,7 +79,27 @@ def test_hindsight_teaches_only_the_steps_that_led_to_each_fact():
     lessons = lessons_of(episode, explorer.decisions[episode], explorer.network)
     taught = [(lesson.view.steps_left, lesson.useful.index(True), sum(lesson.useful)) for lesson in lessons]
     first, second, third = ((3 - time, pick, 1) for time, pick in enumerate(picks))
-    assert taught == [first, second, third, first]
+    assert taught == [first, second, first, third]
+
+
+def test_the_papers_network_reads_a_name_that_only_the_question_has():
+    task = Task(kb="p(X). bif(p(X), q(X)).", search=["q(z)"], reward={"goal": "q(z)"}, ration=["backward"])
+    assert follow(trained(task, rounds=1, updates_per_round=1), task).returns[-1] == 1
+
+
+def test_the_least_temperature_takes_the_best():
+    network, task = Run(load_task("k"), HeuristicSettings()).network, load_task("k")
+    torch.nn.init.normal_(network.by_place, std=0.1, generator=torch.Generator().manual_seed(0))
+    cold, best = (roll_out(Explorer(network, 0, each), start_episodes(task, [0]))[0] for each in (1e-320, 0))
+    assert [move.action for move in cold.moves] == [move.action for move in best.moves]
+
+
+def test_a_diverged_network_is_reported_before_it_plays():
+    run = Run(load_task("k"), HeuristicSettings(exploration_share=0))
+    run.rounds_done = 1
+    torch.nn.init.constant_(run.network.bias, torch.nan)
+    with pytest.raises(DtAlmaError, match="diverged"):
+        run.advance()
 
 
 @pytest.mark.parametrize(("decay", "expected"), [(0, [5, 2]), (1, [4, 2])])
