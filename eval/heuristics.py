@@ -4,15 +4,17 @@ python eval/heuristics.py distance
 python eval/heuristics.py k --seed 0    one seed instead of 0, 1 and 2
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
 from statistics import fmean
-from time import perf_counter
+from time import process_time
 from typing import Any
 
 import click
 from k_optimum import bound
+from studies import print_table
 
 from dt_alma.files import read_manifest
 from dt_alma.heuristics.course import Course, follow
@@ -35,7 +37,7 @@ class RandomAmongAllPairs(RandomPriorities):
     cheap_match = True
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Contender:
     """A policy under one seed."""
 
@@ -58,9 +60,9 @@ class Bench:
         for seed in self.seeds:
             folder, timing = self.runs / f"{name}-{seed}", self.runs / f"{name}-{seed}.seconds"
             if not timing.exists():
-                started = perf_counter()
+                started = process_time()
                 train_heuristic(task, folder, settings, seed=seed, overwrite=True, **changes)
-                timing.write_text(f"{perf_counter() - started:.1f}")
+                timing.write_text(f"{process_time() - started:.1f}")
             history = read_manifest(folder, "heuristic")["history"]
             contenders.append(Contender(load_policy(folder), seed, float(timing.read_text()), history))
         return contenders
@@ -69,40 +71,46 @@ class Bench:
         return [Contender(load_policy(policy), seed) for seed in self.seeds]
 
 
-def report(label: str, contenders: Sequence[Contender], **columns: Iterable[float]) -> None:
-    """One line, with each figure for each seed."""
-    if contenders[0].history:
-        columns["episodes"] = [each.history[-1]["episodes"] for each in contenders]
-        columns["training_seconds"] = [round(each.training_seconds) for each in contenders]
-    cells = (
-        f"{name} {' / '.join(f'{round(each, 1):,.9g}' for each in row)}" for name, row in columns.items()
-    )
-    click.echo(f"{label}: {'; '.join(cells).replace('_', ' ')}")
+Field = Mapping[str, Sequence[Contender]]
+Figures = Mapping[str, float]
 
 
-def report_filtering(
-    label: str, contenders: Sequence[Contender], task: Task, problems: int, early: int
-) -> list[Course]:
+def report(field: Field, measure: Callable[[Contender], Figures]) -> None:
+    """A row for each policy. A cell has a figure for each seed, or one where all agree."""
+    rows = {}
+    for name, contenders in field.items():
+        seeds = [{**measure(each), "Training, s": round(each.training_seconds)} for each in contenders]
+        rows[name] = {heading: by_seed([figures[heading] for figures in seeds]) for heading in seeds[0]}
+    headings = next(iter(rows.values()))
+    print_table(["Policy", *headings], ([name, *row.values()] for name, row in rows.items()))
+
+
+def by_seed(figures: Sequence[float]) -> str:
+    texts = [f"{round(each, 1):,.9g}" for each in figures]
+    return " / ".join(texts if len(set(texts)) > 1 else texts[:1])
+
+
+def report_filtering(field: Field, task: Task, problems: int, early: int) -> dict[str, list[Course]]:
     """Means over each seed's problems. Returns the course of each seed's first."""
-    groups = [
-        [follow(each.policy, task, number, each.seed) for number in range(problems)] for each in contenders
-    ]
 
-    def means(measure: Callable[[Course], float]) -> list[float]:
-        return [fmean(map(measure, group)) for group in groups]
+    @cache
+    def course_of(contender: Contender, number: int) -> Course:
+        return follow(contender.policy, task, number, contender.seed)
 
-    report(
-        label,
-        contenders,
-        **{f"conclusions_in_{early}_steps": means(lambda course: course.returns[early - 1])},
-        conclusions=means(lambda course: course.returns[-1]),
-        fewest_conclusions=[min(course.returns[-1] for course in group) for group in groups],
-        pairs_offered=means(lambda course: course.offered),
-        pairs_tried=means(lambda course: course.made),
-        microseconds_a_pair=means(lambda course: 1e6 * course.choosing_seconds / course.offered),
-        seconds=means(lambda course: course.seconds),
-    )
-    return [group[0] for group in groups]
+    def measure(contender: Contender) -> Figures:
+        courses = [course_of(contender, number) for number in range(problems)]
+        return {
+            f"Conclusions in {early:,} steps": fmean(each.returns[early - 1] for each in courses),
+            f"In {task.steps:,}": fmean(each.returns[-1] for each in courses),
+            "Fewest": min(each.returns[-1] for each in courses),
+            "Pairs offered": fmean(each.offered for each in courses),
+            "Pairs tried": fmean(each.made for each in courses),
+            "µs to judge a pair": fmean(1e6 * each.choosing_seconds / each.offered for each in courses),
+            "Whole run, s": fmean(each.seconds for each in courses),
+        }
+
+    report(field, measure)
+    return {name: [course_of(each, 0) for each in contenders] for name, contenders in field.items()}
 
 
 def distance(bench: Bench) -> None:
@@ -113,52 +121,45 @@ def distance(bench: Bench) -> None:
         "random priorities": bench.unlearned(RandomAmongAllPairs()),
         "unification filter": bench.unlearned("unification-filter"),
     }
-    courses = {
-        name: report_filtering(name, each, task.with_steps(5000), 10, 400) for name, each in field.items()
-    }
+    courses = report_filtering(field, task.with_steps(5000), 10, 400)
     glut_figure(courses, "Conclusions").savefig(bench.images / "heuristic-distance.png", dpi=110)
 
 
 def crowded(bench: Bench) -> None:
     task = load_task("distance")
-    larger = replace(task, steps=4000, settings={"times": 500})
-    graph = bench.trained("distance-graph", task, method="supervised", network="graph")
-    report_filtering("graph network", graph, larger, 1, 4000)
-    report_filtering("unification filter", bench.unlearned("unification-filter"), larger, 1, 4000)
+    field = {
+        "graph network": bench.trained("distance-graph", task, method="supervised", network="graph"),
+        "unification filter": bench.unlearned("unification-filter"),
+    }
+    report_filtering(field, replace(task, steps=4000, settings={"times": 500}), 1, 400)
+
+
+@cache
+def on_k(contender: Contender, steps: int) -> Course:
+    return follow(contender.policy, load_task("k", steps=steps))
+
+
+def report_returns(field: Field, horizons: Sequence[int]) -> None:
+    report(field, lambda each: {f"{steps:,} steps": on_k(each, steps).returns[-1] for steps in horizons})
 
 
 def k(bench: Bench) -> None:
     task = load_task("k", steps=10)
-    field = {
-        "graph network": bench.trained("k-graph", task, network="graph"),
-        "paper's network": bench.trained("k-mlp", task),
-    }
-    for name, contenders in field.items():
-        report(name, contenders, in_10_steps=[follow(each.policy, task).returns[-1] for each in contenders])
-    tests = {"paper's network": long_test("paper's network", field["paper's network"])}
+    mlp = {"paper's network": bench.trained("k-mlp", task)}
+    field = {"graph network": bench.trained("k-graph", task, network="graph"), **mlp}
+    report_returns(field, [10])
+    report(mlp, lambda each: {"1,024 steps": on_k(each, 1024).returns[-1], "s": on_k(each, 1024).seconds})
+    tests = {name: [on_k(each, 1024) for each in contenders] for name, contenders in mlp.items()}
     tests["greedy"] = [Course(returns=list(map(greedy_on_k, range(1, 1025))))]
     histories = {name: [each.history for each in contenders] for name, contenders in field.items()}
     learning_figure(histories, tests).savefig(bench.images / "heuristic-k.png", dpi=110)
 
 
-def long_test(label: str, contenders: Sequence[Contender]) -> list[Course]:
-    courses = [follow(each.policy, load_task("k", steps=1024)) for each in contenders]
-    report(
-        label,
-        contenders,
-        in_1024_steps=[course.returns[-1] for course in courses],
-        seconds=[course.seconds for course in courses],
-    )
-    return courses
-
-
 def paper(bench: Bench) -> None:
     """The paper's recipe, with every schedule shrunk to 20,000 episodes."""
-    task = load_task("k", steps=10)
-    contenders = bench.trained("k-paper", task, HeuristicSettings.from_recipe(PAPER_RECIPE, rounds=200))
-    for steps in (10, 100):
-        returns = [follow(each.policy, task.with_steps(steps)).returns[-1] for each in contenders]
-        report(f"paper's recipe, {steps} steps", contenders, earned=returns)
+    settings = HeuristicSettings.from_recipe(PAPER_RECIPE, rounds=200)
+    contenders = bench.trained("k-paper", load_task("k", steps=10), settings)
+    report_returns({"paper's recipe": contenders}, [10, 100])
 
 
 def greedy_on_k(steps: int) -> int:
@@ -171,18 +172,17 @@ def optimum_of_k(steps: int) -> int:
 
 def horizons(bench: Bench) -> None:
     task, span = load_task("k", steps=12), range(6, 13)
-    shares = {}
-    for label, sees in (("with steps left", True), ("without", False)):
-        name = "horizons" if sees else "horizons-blind"
-        contenders = bench.trained(name, task, network="graph", min_steps=6, sees_steps_left=sees)
-        earned = {
-            steps: [follow(each.policy, task.with_steps(steps)).returns[-1] for each in contenders]
-            for steps in span
-        }
-        report(label, contenders, **{f"at_{steps}": row for steps, row in earned.items()})
-        shares[label] = list(zip(*earned.values(), strict=True))
-    shares["greedy"] = [tuple(map(greedy_on_k, span))]
-    click.echo(f"optimum: {[optimum_of_k(steps) for steps in span]}")
+    field = {
+        label: bench.trained(name, task, network="graph", min_steps=6, sees_steps_left=sees)
+        for label, name, sees in (("with steps left", "horizons", True), ("without", "horizons-blind", False))
+    }
+    report_returns(field, span)
+    print_table(["Steps", *map(str, span)], [["Optimum", *map(optimum_of_k, span)]])
+    shares = {
+        label: [[on_k(each, steps).returns[-1] for steps in span] for each in contenders]
+        for label, contenders in field.items()
+    }
+    shares["greedy"] = [list(map(greedy_on_k, span))]
     figure, (axes,) = panels(1)
     draw_runs(
         axes,
@@ -195,30 +195,26 @@ def horizons(bench: Bench) -> None:
 
 
 def bookshelf(bench: Bench) -> None:
-    task = load_task("bookshelf")
-    report_rooms("graph network", bench.trained("bookshelf", task, network="graph"), task)
-    for name in ("random", "uniform", "breadth-first"):
-        report_rooms(name, bench.unlearned(name), task)
+    field = {name: bench.unlearned(name) for name in ("random", "uniform", "breadth-first")}
+    graph = bench.trained("bookshelf", load_task("bookshelf"), network="graph")
+    report({"graph network": graph, **field}, books_found)
 
 
 def no_hindsight(bench: Bench) -> None:
-    task = load_task("bookshelf")
-    report_rooms("no hindsight", bench.trained("no-hindsight", task, network="graph", hindsight=False), task)
+    graph = bench.trained("no-hindsight", load_task("bookshelf"), network="graph", hindsight=False)
+    report({"no hindsight": graph}, books_found)
 
 
-def report_rooms(label: str, contenders: Sequence[Contender], task: Task, rooms: int = 200) -> None:
+def books_found(contender: Contender, rooms: int = 200) -> Figures:
     """The percentage of new rooms whose book is found within twice the shortest derivation."""
-    columns = {}
+    figures = {}
     for depth, distractors in ((2, 6), (2, 60), (3, 9)):
-        sized = replace(task, steps=4 * depth, settings={"depth": depth, "distractors": distractors})
-        played = (
-            roll_out(each.policy, start_episodes(sized, range(rooms), seed=each.seed, held_out=True))
-            for each in contenders
-        )
-        columns[f"depth_{depth}_with_{distractors}"] = [
-            100 * fmean(e.finished for e in each) for each in played
-        ]
-    report(label, contenders, **columns)
+        settings = {"depth": depth, "distractors": distractors}
+        task = replace(load_task("bookshelf"), steps=4 * depth, settings=settings)
+        episodes = start_episodes(task, range(rooms), seed=contender.seed, held_out=True)
+        found = fmean(each.finished for each in roll_out(contender.policy, episodes))
+        figures[f"Depth {depth}, {distractors} distractors"] = 100 * found
+    return figures
 
 
 STUDIES = {
