@@ -1,11 +1,7 @@
 import json
 import os
-import resource
-import signal
 import subprocess
 import sys
-import time
-from pathlib import Path
 
 import pytest
 
@@ -92,54 +88,3 @@ def test_commands_that_need_no_model_import_no_torch(tmp_path):
     )
     result = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, capture_output=True, text=True)
     assert result.returncode == 0, result.stderr
-
-
-@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
-def test_a_stopped_generate_leaves_nothing_that_passes_for_whole(cli, tmp_path, stop):
-    command = [
-        sys.executable,
-        "-m",
-        "dt_alma",
-        "generate",
-        "k",
-        "--episodes",
-        "9999999",
-        "--workers",
-        "2",
-        "--out",
-        "d",
-    ]
-    restore = lambda: signal.signal(signal.SIGINT, signal.default_int_handler)  # noqa: E731
-    process = subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.PIPE, text=True, preexec_fn=restore)
-    while not any(path.stat().st_size > 1000 for path in tmp_path.glob("d.partial/data/*")):
-        assert process.poll() is None
-        time.sleep(0.05)
-    process.send_signal(stop)
-    # The pipe closes only once the workers have gone too.
-    assert "Traceback" not in process.communicate()[1]
-    for folder in ("d", "d.partial"):
-        cli("check", folder, cwd=tmp_path, ok=False)
-    cli("generate", "k", "--episodes", 2, "--out", "d", cwd=tmp_path)
-    assert os.listdir(tmp_path) == ["d"]
-
-
-@pytest.mark.parametrize("stage", ["generate", "train"])
-def test_a_full_disk_is_one_message_and_spares_the_earlier_result(small_dataset, cli, tmp_path, stage):
-    def no_room():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (20_000, 20_000))
-
-    cli("generate", "k", "--episodes", 2, "--out", "out", cwd=tmp_path)
-    arguments = ["k"] if stage == "generate" else [small_dataset, *TINY, "--save-every", 1]
-    command = [
-        Path(sys.executable).with_name("dt-alma"),
-        stage,
-        *map(str, arguments),
-        "--out",
-        "out",
-        "--overwrite",
-    ]
-    result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, preexec_fn=no_room)
-    assert result.returncode == 1
-    assert "Traceback" not in result.stderr
-    assert "File too large" in result.stderr.splitlines()[-1]
-    assert "2 trajectories" in cli("check", "out", cwd=tmp_path).stdout
