@@ -5,7 +5,34 @@ from random import Random
 from typing import Any, NamedTuple
 
 import torch
-from transformers import DynamicCache
+from torch.nn.functional import pad
+from transformers import Cache, DynamicLayer
+
+
+class _RoomyLayer(DynamicLayer):
+    """One layer's keys and values, appended in place. Its parent copies the whole past for every token."""
+
+    keys: torch.Tensor
+    values: torch.Tensor
+
+    def lazy_initialization(self, keys: torch.Tensor, values: torch.Tensor) -> None:
+        super().lazy_initialization(keys, values)
+        self.rooms = [keys[:, :, :0], values[:, :, :0]]
+
+    def update(self, keys: torch.Tensor, values: torch.Tensor, *args: Any, **kwargs: Any) -> Any:
+        if not self.is_initialized:
+            self.lazy_initialization(keys, values)
+        start = self.get_seq_length()
+        end = start + keys.shape[2]
+        if end > self.rooms[0].shape[2]:
+            self.rooms = [pad(room[:, :, :start], (0, 0, 0, 2 * end - start)) for room in self.rooms]
+        self.rooms[0][:, :, start:end], self.rooms[1][:, :, start:end] = keys, values
+        self.keys, self.values = (room[:, :, :end] for room in self.rooms)
+        return self.keys, self.values
+
+    def batch_select_indices(self, indices: torch.Tensor) -> None:
+        super().batch_select_indices(indices)
+        self.rooms = [self.keys, self.values]
 
 
 class Decoder:
@@ -17,14 +44,14 @@ class Decoder:
 
     def __init__(self, network: Any, rows: int) -> None:
         self.network = network
-        self.cache = DynamicCache()
+        self.cache = Cache(layer_class_to_replicate=_RoomyLayer)
         self.mask = torch.zeros(rows, 0, dtype=torch.long, device=network.device)
 
     @property
     def columns(self) -> int:
         return self.mask.shape[1]
 
-    @torch.no_grad()
+    @torch.inference_mode()
     def feed(self, chunks: Sequence[Sequence[int]]) -> torch.Tensor:
         """Append a chunk to each row and give its next token's logits. An empty chunk's mean nothing."""
         width = max(map(len, chunks))
@@ -43,6 +70,7 @@ class Decoder:
         logits: torch.Tensor = output.logits[:, -1].float().cpu()
         return logits
 
+    @torch.inference_mode()
     def keep(self, rows: Sequence[int]) -> None:
         """Go on with only these rows, in this order."""
         if list(rows) != list(range(len(self.mask))):

@@ -33,6 +33,8 @@ class _Reading:
         """Empty if the present step does not fit."""
         self.cached = 0
         """How many tokens of the window the decoder holds."""
+        self.draft: list[int] = []
+        """What the decoder holds after those: the model's last action, but for its final token."""
 
     def catch_up(self, episode: Episode) -> None:
         for time in range(self.prompts, len(episode.moves) + 1):
@@ -49,6 +51,12 @@ class _Reading:
             self.window += tokens
         self.prompts = len(episode.moves) + 1
 
+    @property
+    def follows_draft(self) -> bool:
+        """Whether the action really taken begins as the model spelt it, with more to come."""
+        end = self.cached + len(self.draft)
+        return end < len(self.window) and self.window[self.cached : end] == self.draft
+
 
 class TransformerPolicy(Policy):
     """In `closed` mode the model writes what it likes; in `guided` mode, only the spelling of a legal action.
@@ -63,11 +71,14 @@ class TransformerPolicy(Policy):
     ) -> None:
         self.model, self.mode, self.temperature = model, mode, temperature
         config = model.network.config
-        row_bytes = 8 * config.num_hidden_layers * config.hidden_size * model.layout.context
+        # Keys and values, of four bytes, with as much room again to grow into.
+        row_bytes = 16 * config.num_hidden_layers * config.hidden_size * model.layout.context
         self.batch_size = max(1, min(_MOST_ROWS, _CACHE_BYTES // row_bytes))
         self._readings: dict[Episode, _Reading] = {}
         self._decoder: Decoder | None = None
         self._rows: dict[_Reading, int] = {}
+        self._prompted = 0
+        """The decoder's columns before the drafts."""
 
     def choose(self, episodes: Sequence[Episode]) -> list[Choice]:
         give_targets(self.model, episodes)
@@ -85,11 +96,11 @@ class TransformerPolicy(Policy):
         logits = decoder.feed([reading.window[reading.cached :] for reading in readings.values()])
         for reading in readings.values():
             reading.cached = len(reading.window)
-        prompted = decoder.columns
+        self._prompted = decoder.columns
         writers = [(_Guided if self.mode == "guided" else _Closed)(*each) for each in readings.items()]
         written = write(decoder, logits, [writer.request() for writer in writers], self.temperature)
-        # The action really taken is fed with the next prompt, in the tokens that training would have used.
-        decoder.rewind(prompted)
+        for reading, tokens in zip(readings.values(), written, strict=True):
+            reading.draft = tokens[:-1]
         return [writer.choice(tokens) for writer, tokens in zip(writers, written, strict=True)]
 
     def _decoder_for(self, readings: list[_Reading]) -> Decoder:
@@ -98,6 +109,11 @@ class TransformerPolicy(Policy):
             each in self._rows and 0 < each.cached < len(each.window) for each in readings
         ):
             self._decoder.keep([self._rows[each] for each in readings])
+            if all(each.follows_draft for each in readings):
+                for reading in readings:
+                    reading.cached += len(reading.draft)
+            else:
+                self._decoder.rewind(self._prompted)
         else:
             self._decoder = Decoder(self.model.network, len(readings))
             for reading in readings:

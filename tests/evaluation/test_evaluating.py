@@ -101,6 +101,19 @@ def test_sampled_play_does_not_depend_on_the_batch_even_across_windows(small_mod
     assert len(set(map(tuple, together))) > 1
 
 
+@pytest.mark.parametrize(("mode", "temperature"), [("closed", 0), ("closed", 2), ("guided", 2)])
+def test_a_policy_that_remembers_plays_as_one_that_reads_afresh_at_each_step(small_model, mode, temperature):
+    model = load_model(small_model)
+    remembered, fresh = (dt_alma.start_episodes(TASK, range(5)) for _ in range(2))
+    for episode in remembered + fresh:
+        episode.target = episode.seed
+    dt_alma.roll_out(TransformerPolicy(model, mode=mode, temperature=temperature), remembered)
+    for episode in fresh:
+        while not episode.done:
+            episode.step(*TransformerPolicy(model, mode=mode, temperature=temperature).choose([episode]))
+    assert [each.moves for each in remembered] == [each.moves for each in fresh]
+
+
 def test_a_state_that_outgrows_the_context_is_recorded_as_such(small_model):
     crowded = dataclasses.replace(TASK, observations={1: [f"junk({number})" for number in range(40)]})
     (episode,) = dt_alma.roll_out(
