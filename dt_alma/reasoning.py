@@ -4,6 +4,7 @@ from pathlib import Path
 
 from dt_alma.errors import DtAlmaError
 from dt_alma.loading import load_policy
+from dt_alma.memory import no_cycle_collection
 from dt_alma.policies.policy import Policy
 from dt_alma.reasoner.reasoner import DEFAULT_LIMIT
 from dt_alma.tasks.episode import start_episode
@@ -12,6 +13,7 @@ from dt_alma.tasks.session import Session
 from dt_alma.tasks.task import Task
 
 
+@no_cycle_collection()
 def reason(
     task: str | Path | Task,
     *,

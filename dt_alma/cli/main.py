@@ -1,5 +1,7 @@
 """The `dt-alma` entry point, and the one place where errors become messages."""
 
+import atexit
+import gc
 import importlib
 import sys
 
@@ -47,6 +49,10 @@ def dt_alma() -> None:
 
 
 def main(command: click.Command = dt_alma) -> None:
+    # Importing torch and transformers makes a million lasting objects. Rescanning them as they arrive,
+    # and again at exit, takes a second and frees nothing.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     try:
         command()
     except DtAlmaError as fault:

@@ -5,6 +5,7 @@ from typing import Any
 
 from dt_alma.errors import DtAlmaError
 from dt_alma.logic.clauses import Clause
+from dt_alma.memory import no_cycle_collection
 from dt_alma.reasoner.derivations import Derivation
 from dt_alma.reasoner.language import read_sentence
 from dt_alma.reasoner.listing import listing
@@ -24,6 +25,7 @@ class Session:
         self.episode, self.reasoner = episode, episode.reasoner
         self.choose, self.editable = choose, editable
 
+    @no_cycle_collection()
     def advance(self, steps: int = 1) -> list[Move]:
         """Take steps, stopping early on reaching a goal. The task's horizon grows to hold them."""
         episode = self.episode
