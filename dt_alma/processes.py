@@ -5,8 +5,10 @@ import gc
 import os
 import signal
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
+from itertools import islice
+from operator import length_hint
 from typing import Any, TypeVar
 
 from dt_alma.errors import DtAlmaError
@@ -72,17 +74,25 @@ def on_main(work: Callable[[], Result]) -> Result:
 
 
 def ordered_map(
-    function: Callable[[Item], Result], items: Sequence[Item], workers: int = 1
+    function: Callable[[Item], Result], items: Iterable[Item], workers: int = 1
 ) -> Iterator[Result]:
     """`map`, with the work shared out. Every launched process gets all the results, in order."""
     if process_count() > 1:
         return _over_launched(function, items)
-    return _over_workers(function, items, workers) if workers > 1 and len(items) > 1 else map(function, items)
+    workers = min(workers, length_hint(items, workers))
+    return _over_workers(function, items, workers) if workers > 1 else map(function, items)
 
 
-def _over_launched(function: Callable[[Item], Result], items: Sequence[Item]) -> Iterator[Result]:
-    for start in range(0, len(items), process_count()):
-        mine = items[start + launcher_state().process_index :][:1]
+def batched(items: Iterable[Item], size: int) -> Iterator[list[Item]]:
+    """`itertools.batched`, which Python 3.11 lacks."""
+    rest = iter(items)
+    while batch := list(islice(rest, size)):
+        yield batch
+
+
+def _over_launched(function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+    for wave in batched(items, process_count()):
+        mine = wave[launcher_state().process_index :][:1]
         for results in from_all(lambda mine=mine: list(map(function, mine))):  # type: ignore[misc]
             yield from results
 

@@ -4,6 +4,7 @@ import click
 
 from dt_alma.cli.options import json_flag, print_json, trust_flag
 from dt_alma.errors import DtAlmaError
+from dt_alma.processes import is_main
 
 
 @click.command()
@@ -17,6 +18,7 @@ from dt_alma.errors import DtAlmaError
 @click.option(
     "--excerpts", is_flag=True, help="Accept texts that stop with some of their return still to earn."
 )
+@click.option("--workers", type=int, default=1, show_default=True, help="Processes to check in.")
 @json_flag
 @trust_flag
 def check(
@@ -26,6 +28,7 @@ def check(
     goal: str | None,
     problem: int,
     excerpts: bool,
+    workers: int,
     as_json: bool,
     trust_code: bool,
 ) -> None:
@@ -39,7 +42,11 @@ def check(
     if (count or goal) and not task:
         raise DtAlmaError("--count and --goal give the reward of a --task; name one")
     loaded = load_task(task, count=count, goal=goal) if task else None
-    checked = checking.check(file, loaded, problem=problem, excerpts=excerpts, trust_code=trust_code)
+    checked = checking.check(
+        file, loaded, problem=problem, excerpts=excerpts, trust_code=trust_code, workers=workers
+    )
+    if not is_main():
+        return
     if as_json:
         print_json({"trajectories": checked})
     else:

@@ -18,7 +18,7 @@ from dt_alma.policies.lookahead import Lookahead
 from dt_alma.policies.optimum import Optimum, find_optimum
 from dt_alma.policies.policy import Policy, roll_out
 from dt_alma.policies.unlearned import unlearned_policy
-from dt_alma.processes import ordered_map, process_count
+from dt_alma.processes import batched, ordered_map, process_count
 from dt_alma.progress import progress_bar
 from dt_alma.ranges import parse_ranges
 from dt_alma.tasks.episode import Episode, start_episodes
@@ -55,10 +55,9 @@ def evaluate_policy(
         for number in range(episodes)
     ]
     size = min(policy.batch_size, -(-len(trials) // process_count()))
-    batches = [trials[start : start + size] for start in range(0, len(trials), size)]
     rollouts: list[Rollout] = []
     with progress_bar("Evaluating", len(trials), "rollouts") as bar:
-        for played in ordered_map(partial(_play, policy, model, task, settings), batches):
+        for played in ordered_map(partial(_play, policy, model, task, settings), batched(trials, size)):
             rollouts += played
             bar.update(len(played))
 
@@ -174,16 +173,14 @@ def _baselines(task: Task, settings: EvaluateSettings, episodes: int) -> dict[st
     baselines = {}
     for name in ("random", "greedy"):
         policy = unlearned_policy(name)
-        batches = [
-            range(count)[start : start + policy.batch_size] for start in range(0, count, policy.batch_size)
-        ]
+        batches = batched(range(count), policy.batch_size)
         with suppress(LimitError):
             returns = ordered_map(partial(_returns, policy, task, settings), batches)
             baselines[name] = fmean(chain.from_iterable(returns))
     return baselines
 
 
-def _returns(policy: Policy, task: Task, settings: EvaluateSettings, numbers: range) -> list[int]:
+def _returns(policy: Policy, task: Task, settings: EvaluateSettings, numbers: list[int]) -> list[int]:
     started = _start(task, settings, [(None, number) for number in numbers])
     return [episode.total for episode in roll_out(policy, started, _require_modest_clauses)]
 

@@ -199,7 +199,7 @@ def start_episodes(
     A family's problems have even seeds for training and odd ones when `held_out`, so the two never meet.
     """
     drawn = (_drawn(task, number, seed, held_out) for number in numbers)
-    return [_opening(problem, task.steps, cheap_match, limit).copy(own_seed) for own_seed, problem in drawn]
+    return [opening(problem, task.steps, cheap_match, limit).copy(own_seed) for own_seed, problem in drawn]
 
 
 def _drawn(task: Task, number: int, seed: int, held_out: bool) -> tuple[int, Problem]:
@@ -208,8 +208,8 @@ def _drawn(task: Task, number: int, seed: int, held_out: bool) -> tuple[int, Pro
 
 
 @lru_cache(4)
-def _opening(problem: Problem, horizon: int, cheap_match: bool, limit: int) -> Episode:
-    """Episodes of one problem share the work of loading it and of finding its first inferences."""
+def opening(problem: Problem, horizon: int, cheap_match: bool = False, limit: int = DEFAULT_LIMIT) -> Episode:
+    """An episode to copy, never to play, so that a problem is loaded and first paired only once."""
     episode = Episode(problem, horizon, cheap_match=cheap_match, limit=limit)
     episode.reasoner.agenda  # noqa: B018
     return episode

@@ -1,21 +1,25 @@
 """Replaying trajectory text against the engine, which is the only judge of it."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 from dt_alma.errors import DtAlmaError
 from dt_alma.files import read_text
 from dt_alma.logic.clauses import Clause
 from dt_alma.policies.hindsight import with_goal
-from dt_alma.tasks.episode import Episode
+from dt_alma.processes import batched, ordered_map
+from dt_alma.tasks.episode import Episode, opening
 from dt_alma.tasks.loading import load_task
 from dt_alma.tasks.problem import Problem
 from dt_alma.tasks.task import Task
 from dt_alma.trajectories.actions import choice_named, clause_or_none
 from dt_alma.trajectories.formats import PaperFormat, format_of
-from dt_alma.trajectories.record import Step, TrajectoryError, states_of
+from dt_alma.trajectories.record import Step, TrajectoryError, changed, states_of
 
+_BATCH = 256
 _TRAJECTORY = re.compile(r"\S[^\]]*\]?")
 
 
@@ -26,6 +30,7 @@ def check(
     problem: int = 0,
     excerpts: bool = False,
     trust_code: bool = False,
+    workers: int = 1,
 ) -> int:
     """Replay a text file of trajectories, or a dataset folder. Returns how many there were.
 
@@ -34,20 +39,19 @@ def check(
     """
     path = Path(source)
     if path.is_dir():
-        return _check_dataset(path, task, trust_code)
+        from dt_alma.trajectories.dataset import Dataset
+
+        dataset = Dataset(path)
+        task = load_task(task) if task else dataset.task(trust_code=trust_code)
+        rows = enumerate(dataset.rows("text", "problem", "return", "rewards", "actions"))
+        return _check_all(partial(_check_row, path, task), rows, workers)
     if task is None:
         raise DtAlmaError(f"{path}: name the task that this text is about, with --task")
-    text, task, count = read_text(path), load_task(task), 0
+    passages, task = _passages(read_text(path)), load_task(task)
     task.require_reward()
-    for count, found in enumerate(_TRAJECTORY.finditer(text), 1):
-        try:
-            check_text(found[0], task, problem, excerpt=excerpts, authors_form=True)
-        except TrajectoryError as fault:
-            line = text.count("\n", 0, found.start() + fault.offset) + 1
-            raise TrajectoryError(f"{path}:{line}: trajectory {count}: {fault}") from None
-    if not count:
-        raise TrajectoryError(f"{path}: there is no trajectory in this file")
-    return count
+    if count := _check_all(partial(_check_passage, path, task, problem, excerpts), passages, workers):
+        return count
+    raise TrajectoryError(f"{path}: there is no trajectory in this file")
 
 
 def check_text(
@@ -59,7 +63,7 @@ def check_text(
     """
     text_format = format_of(text)
     steps, offsets = zip(*text_format.read(text), strict=True)
-    episode = Episode(_posed(task.problem(problem), steps[0]), len(steps))
+    episode = opening(_posed(task.problem(problem), steps[0]), len(steps)).copy()
     is_unapplied = (
         authors_form and text_format is PaperFormat and len(steps) > 1 and not steps[-1].return_to_go
     )
@@ -100,8 +104,7 @@ def true_states(episode: Episode) -> Iterator[list[Clause]]:
     state = list(episode.initial)
     yield state
     for move in episode.moves:
-        gone = set(move.change.removed)
-        state = [clause for clause in state if clause not in gone] + move.change.added
+        state = changed(state, move.change.added, move.change.removed)
         yield state
 
 
@@ -130,19 +133,42 @@ def _faults(steps: list[Step], episode: Episode, may_end_open: bool) -> Iterator
             yield None
 
 
-def _check_dataset(folder: Path, task: str | Path | Task | None, trust_code: bool) -> int:
-    from dt_alma.trajectories.dataset import Dataset
+def _check_all(check_one: Callable[..., None], cases: Iterable[tuple[Any, ...]], workers: int) -> int:
+    if workers < 1:
+        raise DtAlmaError(f"`workers` must be at least 1, not {workers}")
+    return sum(ordered_map(partial(_check_batch, check_one), batched(cases, _BATCH), workers))
 
-    dataset = Dataset(folder)
-    task = load_task(task) if task else dataset.task(trust_code=trust_code)
-    count = 0
-    for count, row in enumerate(dataset.rows("text", "problem", "return", "rewards", "actions"), 1):
-        try:
-            moves = check_text(row["text"], task, row["problem"] or 0).moves
-            rewards = [move.reward for move in moves]
-            true = {"return": sum(rewards), "rewards": rewards, "actions": [move.action for move in moves]}
-            if wrong := [column for column, value in true.items() if row[column] != value]:
-                raise TrajectoryError(f"the column `{wrong[0]}` disagrees with the text")
-        except TrajectoryError as fault:
-            raise TrajectoryError(f"{folder}: row {count - 1}: {fault}") from None
-    return count
+
+def _check_batch(check_one: Callable[..., None], cases: list[tuple[Any, ...]]) -> int:
+    for case in cases:
+        check_one(*case)
+    return len(cases)
+
+
+def _passages(text: str) -> Iterator[tuple[int, int, str]]:
+    """Each trajectory's number, the line that it starts on, and its text."""
+    line, counted = 1, 0
+    for number, found in enumerate(_TRAJECTORY.finditer(text), 1):
+        line, counted = line + text.count("\n", counted, found.start()), found.start()
+        yield number, line, found[0]
+
+
+def _check_passage(
+    path: Path, task: Task, problem: int, excerpt: bool, number: int, line: int, text: str
+) -> None:
+    try:
+        check_text(text, task, problem, excerpt=excerpt, authors_form=True)
+    except TrajectoryError as fault:
+        line += text.count("\n", 0, fault.offset)
+        raise TrajectoryError(f"{path}:{line}: trajectory {number}: {fault}") from None
+
+
+def _check_row(folder: Path, task: Task, number: int, row: dict[str, Any]) -> None:
+    try:
+        moves = check_text(row["text"], task, row["problem"] or 0).moves
+        rewards = [move.reward for move in moves]
+        true = {"return": sum(rewards), "rewards": rewards, "actions": [move.action for move in moves]}
+        if wrong := [column for column, value in true.items() if row[column] != value]:
+            raise TrajectoryError(f"the column `{wrong[0]}` disagrees with the text")
+    except TrajectoryError as fault:
+        raise TrajectoryError(f"{folder}: row {number}: {fault}") from None

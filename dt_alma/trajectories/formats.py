@@ -108,7 +108,7 @@ class PaperFormat(Format):
 
     # Lenient about what typesetting does: spaces, line breaks, and the length of a delimiter.
     _TRIPLE = re.compile(
-        rf"\s*<\s*({_NUMBER})\s*={{3,}}+([^:<]*+):{{4,}}+((?:[^<>]|(?<=-)>)*+)>\s*(\|++|\]\s*\Z)?"
+        rf"\s*<\s*({_NUMBER})\s*={{3,}}+([^:<]*+):{{4,}}+((?:[^<>]++|(?<=-)>)*+)>\s*(\|++|\]\s*\Z)?"
     )
     _CLOCK = re.compile(r"now ?\( ?(\d{1,9}) ?\)")
 
@@ -132,12 +132,8 @@ class PaperFormat(Format):
         state: list[str] = []
         for triple in _matches(cls._TRIPLE, text, "`<RETURN====STATE::::ACTION>`"):
             offset = triple.start(1)
-            entries = [" ".join(entry.split()) for entry in triple[2].split(";")]
-            clocks = [
-                found
-                for entry in entries
-                if entry.startswith("now") and (found := cls._CLOCK.fullmatch(entry))
-            ]
+            entries = _entries(triple[2])
+            clocks = list(filter(None, map(cls._CLOCK.fullmatch, entries)))
             if len(clocks) != 1:
                 raise TrajectoryError(
                     f"a state holds exactly one `now(t)`, but this one has {len(clocks)}", offset
@@ -159,7 +155,7 @@ class CompactFormat(Format):
 
     words = r"\[|\]|(?:#\d+)?<\d+=|#\d+; |-(?=\d+:)|\d(?=\d*:):?|\d+[ >]|-\d+; |.+?(?:(?<!-)>|(?=#|<|$))"
 
-    _STEP = re.compile(rf"([^<]*+)<\s*(\d{{1,9}})\s*=\s*({_NUMBER})\s*:((?:[^<>]|(?<=-)>)*+)>\s*(\]\s*\Z)?")
+    _STEP = re.compile(rf"([^<]*+)<\s*(\d{{1,9}})\s*=\s*({_NUMBER})\s*:((?:[^<>]++|(?<=-)>)*+)>\s*(\]\s*\Z)?")
     _ENTRY = re.compile(r"-(\d{1,9})|(.+?) ?#(\d{1,9})")
     _NUMBERED_ACTION = re.compile(r"(\d{1,9}(?: \d{1,9})*)( @ .*)?")
 
@@ -204,7 +200,7 @@ class CompactFormat(Format):
     def _changes(self, text: str, offset: int) -> tuple[list[str], list[str]]:
         added: dict[str, None] = {}
         removed: dict[str, None] = {}
-        for entry in filter(None, (" ".join(entry.split()) for entry in text.split(";"))):
+        for entry in filter(None, _entries(text)):
             found = self._ENTRY.fullmatch(entry)
             if found and found[1]:
                 clause = self.clauses[int(found[1])] if int(found[1]) < len(self.clauses) else ""
@@ -262,6 +258,11 @@ def _matches(step: re.Pattern[str], text: str, expected: str) -> Iterator[re.Mat
     raise TrajectoryError(
         f"expected {expected}" if rest else "the trajectory stops before its closing `]`", offset
     )
+
+
+def _entries(text: str) -> list[str]:
+    """What stands between the semicolons, with each run of white space as one space."""
+    return list(map(str.strip, " ".join(text.split()).split(";")))
 
 
 def _difference(before: list[str], after: list[str]) -> tuple[list[str], list[str]]:

@@ -11,7 +11,7 @@ from dt_alma.files import new_folder, require_free
 from dt_alma.memory import no_cycle_collection
 from dt_alma.policies.hindsight import solved_in_hindsight
 from dt_alma.policies.policy import Policy, roll_out
-from dt_alma.processes import is_main, on_main, ordered_map
+from dt_alma.processes import batched, is_main, on_main, ordered_map
 from dt_alma.progress import progress_bar
 from dt_alma.tasks.episode import Episode, start_episodes
 from dt_alma.tasks.task import Task
@@ -57,8 +57,7 @@ def _play_chunk(task: Task, policy: Policy, settings: GenerateSettings, numbers:
     rows = []
     played = task.with_steps(_HINDSIGHT_REACH * task.steps) if settings.hindsight else task
     with no_cycle_collection():
-        for start in range(0, len(numbers), policy.batch_size):
-            batch = numbers[start : start + policy.batch_size]
+        for batch in batched(numbers, policy.batch_size):
             episodes = start_episodes(played, batch, seed=settings.seed, cheap_match=policy.cheap_match)
             for episode in episodes:
                 episode.target = settings.target

@@ -1,12 +1,14 @@
 """A trajectory as both text formats see it: strings and numbers, with no engine behind them."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import accumulate, count, repeat
+from itertools import accumulate, count, filterfalse, repeat
 from operator import attrgetter
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from dt_alma.errors import DtAlmaError
 from dt_alma.tasks.episode import Episode
+
+Entry = TypeVar("Entry")
 
 _text_of = attrgetter("text")
 
@@ -63,6 +65,9 @@ def states_of(steps: Iterable[Step]) -> Iterator[list[str]]:
     """The whole state at each step, in order of entry and without `now`."""
     state: list[str] = []
     for step in steps:
-        gone = set(step.removed)
-        state = [clause for clause in state if clause not in gone] + list(step.added)
+        state = changed(state, step.added, step.removed)
         yield state
+
+
+def changed(state: list[Entry], added: Sequence[Entry], removed: Sequence[Entry]) -> list[Entry]:
+    return [*filterfalse(set(removed).__contains__, state), *added] if removed else [*state, *added]

@@ -101,3 +101,12 @@ def test_a_datasets_columns_must_agree_with_its_text(tmp_path):
     pq.write_table(pq.read_table(path).set_column(1, "return", [[21, 22, 21]]), path)
     with pytest.raises(dt_alma.DtAlmaError, match="row 1: the column `return` disagrees"):
         dt_alma.check(tmp_path / "d")
+
+
+@pytest.mark.parametrize("workers", [1, 2])
+def test_the_first_fault_is_reported_whatever_the_workers(check, workers):
+    texts = [TRUE] * 600
+    assert check("\n".join(texts), workers=workers) == 600
+    texts[500] = texts[520] = TRUE.replace("<2=", "<1=")
+    with pytest.raises(dt_alma.DtAlmaError, match=r"t\.txt:1002: trajectory 501: step 1"):
+        check("\n".join(texts), workers=workers)
