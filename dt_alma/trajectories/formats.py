@@ -68,6 +68,8 @@ class Format(Writer):
 
     words: ClassVar[str]
     """A pattern for the stretches of text that a token may span. None crosses from piece to piece."""
+    phrases: ClassVar[str | None] = None
+    """Longer stretches, which recur whole when every episode has the same start."""
 
     def __init__(self, horizon: int) -> None:
         self.horizon = horizon
@@ -154,6 +156,7 @@ class CompactFormat(Format):
     """Each clause is written once and numbered; actions and removals give the numbers."""
 
     words = r"\[|\]|(?:#\d+)?<\d+=|#\d+; |-(?=\d+:)|\d(?=\d*:):?|\d+[ >]|-\d+; |.+?(?:(?<!-)>|(?=#|<|$))"
+    phrases = r"\]|-(?=\d+:)|\d(?=\d*:):?|[^<:]*?(?<!-)>|[^<]*<\d+="
 
     _STEP = re.compile(rf"([^<]*+)<\s*(\d{{1,9}})\s*=\s*({_NUMBER})\s*:((?:[^<>]++|(?<=-)>)*+)>\s*(\]\s*\Z)?")
     _ENTRY = re.compile(r"-(\d{1,9})|(.+?) ?#(\d{1,9})")

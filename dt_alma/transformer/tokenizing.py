@@ -13,16 +13,19 @@ _FEWEST_USES = 8
 
 
 def learn_tokenizer(
-    texts: Iterable[str], text_format: type[Format], vocabulary: int
+    texts: Iterable[str], text_format: type[Format], vocabulary: int, *, one_start: bool = False
 ) -> PreTrainedTokenizerFast:
     """Byte-level BPE, so any text can be written, split where the format says.
 
-    Returns are spelt digit by digit, which lets a model read a target it never saw.
+    Returns are spelt digit by digit, which lets a model read a target it never saw. With `one_start`,
+    a token may hold all that a step changed, or a whole action. In a family it must not: a model can point
+    to a clause that it never saw only if the clause's number is a token of its own.
     """
+    stretches = (one_start and text_format.phrases) or text_format.words
     tokenizer = Tokenizer(models.BPE())
     tokenizer.pre_tokenizer = pre_tokenizers.Sequence(
         [
-            pre_tokenizers.Split(Regex(text_format.words), behavior="isolated"),
+            pre_tokenizers.Split(Regex(stretches), behavior="isolated"),
             pre_tokenizers.ByteLevel(add_prefix_space=False, use_regex=False),
         ]
     )

@@ -111,7 +111,9 @@ def prepare(dataset: Dataset, settings: TrainSettings) -> Course:
         texts = (
             writer_for(settings.format, horizon, rename=rename).whole(trajectories[row]) for row in sample
         )
-        tokenizer = learn_tokenizer(_first_characters(texts), text_format, settings.vocabulary)
+        tokenizer = learn_tokenizer(
+            _first_characters(texts), text_format, settings.vocabulary, one_start=not task.family
+        )
     context = _context(settings, network)
     layout, windows = fit_layout(
         trajectories, horizon, tokenizer, settings.format, context, dataset.folder, rename

@@ -21,21 +21,28 @@ AWKWARD = dt_alma.Task(
 )
 
 
-def laid_out(task, name, context=10_000, action_room=0):
+def laid_out(task, name, context=10_000, action_room=0, one_start=False):
     episodes = dt_alma.roll_out(dt_alma.load_policy("uniform"), dt_alma.start_episodes(task, range(40)))
     trajectories = list(map(steps_of, episodes))
     texts = [FORMATS[name].write(steps, task.steps) for steps in trajectories]
-    return Layout(learn_tokenizer(texts, FORMATS[name], 600), name, context, action_room), trajectories, texts
+    tokenizer = learn_tokenizer(texts, FORMATS[name], 600, one_start=one_start)
+    return Layout(tokenizer, name, context, action_room), trajectories, texts
 
 
-@pytest.mark.parametrize("name", FORMATS)
+@pytest.mark.parametrize(("name", "one_start"), [("paper", True), ("compact", False), ("compact", True)])
 @pytest.mark.parametrize("task", [dt_alma.load_task("k", steps=12), AWKWARD], ids=["k", "awkward"])
-def test_pieces_give_the_tokens_of_the_whole_text_and_decode_to_it(task, name):
-    layout, trajectories, texts = laid_out(task, name)
+def test_pieces_give_the_tokens_of_the_whole_text_and_decode_to_it(task, name, one_start):
+    layout, trajectories, texts = laid_out(task, name, one_start=one_start)
     for steps, text in zip(trajectories, texts, strict=True):
         (window,) = windows_of(steps, task.steps, layout)
         assert window.tokens.tolist() == [*layout.tokenizer(text)["input_ids"], layout.tokenizer.eos_token_id]
         assert layout.tokenizer.decode(window.tokens[:-1]) == text
+
+
+@pytest.mark.parametrize(("one_start", "tokens"), [(True, ["0 1>"]), (False, ["0 ", "1>"])])
+def test_a_compact_action_is_one_token_only_from_one_start(one_start, tokens):
+    layout, _, _ = laid_out(dt_alma.load_task("k"), "compact", one_start=one_start)
+    assert [layout.decode([token]) for token in layout.encode("0 1>")] == tokens
 
 
 def test_only_actions_get_the_full_weight():
