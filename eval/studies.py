@@ -2,6 +2,8 @@
 
 import argparse
 import multiprocessing
+import os
+import sys
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
@@ -10,15 +12,21 @@ from typing import Any
 from dt_alma.evaluation.results import Evaluation, Share
 
 
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+
+
 def flags(description: str | None, name: str) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=description, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--out", type=Path, default=Path("runs", name), help="finished runs here are reused")
     parser.add_argument("--seeds", type=int, nargs="+", default=[0, 1, 2])
-    parser.add_argument("--jobs", type=int, default=1, help="trainings to run at once, as on a GPU")
+    parser.add_argument("--jobs", type=int, default=min(cores(), 9), help="trainings to run at once")
     return parser
 
 
 def run_all(function: Callable[..., Any], jobs: Sequence[tuple[Any, ...]], at_once: int) -> list[Any]:
+    # Small networks gain more from a core each than from sharing all of them.
+    os.environ["OMP_NUM_THREADS"] = str(max(1, cores() // min(at_once, len(jobs))))
     # Spawned, because CUDA does not survive a fork.
     with ProcessPoolExecutor(at_once, multiprocessing.get_context("spawn")) as pool:
         return list(pool.map(function, *zip(*jobs, strict=True)))
