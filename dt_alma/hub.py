@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from dt_alma.files import explained, read_manifest
+from dt_alma.files import MANIFEST, explained, read_manifest
 from dt_alma.processes import on_main
 from dt_alma.progress import notice
 
@@ -13,11 +13,18 @@ def publish(folder: str | Path, repository: str) -> str:
     """Upload a dataset or model, returning its address. A new repository starts as private."""
     from huggingface_hub import HfApi
 
-    kind = read_manifest(Path(folder), "dataset", "model", "heuristic", "proof guide")["kind"]
-    repo_type = "dataset" if kind == "dataset" else "model"
+    manifest = read_manifest(Path(folder), "dataset", "model", "heuristic", "proof guide")
+    repo_type = "dataset" if manifest["kind"] == "dataset" else "model"
+    # The folder may also hold its user's own files, which are not ours to publish.
+    ours = [
+        MANIFEST,
+        *(name + inside for name in manifest.entry("entries", list[str]) for inside in ("", "/*")),
+    ]
     with explained(f"{folder} is saved, but could not be published as {repository}"):
         address = HfApi().create_repo(repository, repo_type=repo_type, private=True, exist_ok=True)
-        HfApi().upload_folder(repo_id=address.repo_id, repo_type=repo_type, folder_path=folder)
+        HfApi().upload_folder(
+            repo_id=address.repo_id, repo_type=repo_type, folder_path=folder, allow_patterns=ours
+        )
     return str(address)
 
 

@@ -85,6 +85,14 @@ def test_a_heuristic_is_published_with_its_card(cli, hub, tmp_path):
     assert b"# A priority heuristic" in contents(tmp_path / "h")["README.md"]
 
 
+def test_a_users_own_files_in_the_folder_are_not_published(cli, hub, tmp_path):
+    cli("generate", "k", "--episodes", 2, "--out", tmp_path / "d")
+    (tmp_path / "d" / "notes.txt").write_text("private")
+    cli("generate", "k", "--episodes", 3, "--out", tmp_path / "d", "--overwrite", "--push-to-hub", "ada/k")
+    (published,) = hub.commits.values()
+    assert set(contents(tmp_path / "d")) - set(published) == {"notes.txt"}
+
+
 def test_a_refused_upload_keeps_the_result(cli, hub, tmp_path, monkeypatch):
     monkeypatch.setenv("HF_TOKEN", "wrong")
     result = cli(
