@@ -4,58 +4,74 @@ and against the small default and the stock tokenizer at equal time.
     python eval/pretraining.py runs/k
 """
 
+import dataclasses
 import json
 import time
 from pathlib import Path
+from statistics import fmean
 
 from matplotlib.figure import Figure
-from studies import flags, print_table
-from transformer_speed import PRETRAINED, our_training
+from studies import flags, print_table, run_all
+from transformer_speed import our_training
 
 import dt_alma
 
-BATCH = 8
+RECIPE = dt_alma.TrainSettings.from_recipe(Path(__file__).parents[1] / "train" / "distilgpt2.yaml")
+PRETRAINED = "distilgpt2, pretrained"
+EQUAL_UPDATES = {
+    PRETRAINED: RECIPE,
+    "distilgpt2 from scratch, equal updates": dataclasses.replace(RECIPE, pretrained=False),
+}
+EQUAL_TIME = {
+    "The small default, equal time": dt_alma.TrainSettings(),
+    "distilgpt2, stock tokenizer, equal time": dataclasses.replace(RECIPE, tokenizer="stock", batch_size=2),
+}
 
 
-def arm(dataset: Path, folder: Path, seed: int, **settings: object) -> dict:
+def arm(dataset: Path, folder: Path, settings: dt_alma.TrainSettings, seconds: float | None) -> dict:
+    """Train for about `seconds`, if given, and judge the result."""
     record = folder.with_suffix(".json")
     if not record.exists():
+        if seconds:
+            rate = our_training(dataset, 3 if settings.model else 100, settings)[0]
+            settings = dataclasses.replace(
+                settings, max_steps=max(1, round(seconds * rate / settings.batch_size))
+            )
         start = time.perf_counter()
-        dt_alma.train(dataset, folder, seed=seed, save_every=10**6, overwrite=True, **settings)
+        dt_alma.train(dataset, folder, settings, save_every=10**6, overwrite=True)
         seconds = time.perf_counter() - start
-        evaluation = dt_alma.evaluate(folder, budget=0)
-        shares = [str(evaluation.summary[name]) for name in ("hits_in_data", "valid_actions")]
+        returns = dt_alma.evaluate(folder, targets="0", budget=0).data_returns
+        evaluation = dt_alma.evaluate(folder, targets=list(returns), budget=0)
+        error = fmean(abs(each.target - each.achieved) for each in evaluation.targets)
+        scores = [
+            *(str(evaluation.summary[name]) for name in ("hits_in_data", "valid_actions")),
+            f"{error:.1f}",
+        ]
         row = {
-            "updates": settings["max_steps"],
+            "updates": settings.max_steps,
             "seconds": seconds,
-            "shares": shares,
+            "scores": scores,
             "history": evaluation.history,
         }
         record.write_text(json.dumps(row))
     return json.loads(record.read_text())
 
 
-def arms(dataset: Path, out: Path, seed: int, updates: int) -> dict[str, dict]:
-    large = {"model": PRETRAINED, "batch_size": BATCH, "max_steps": updates}
-    pretrained = arm(dataset, out / f"pretrained-{seed}", seed, **large)
-
-    def at_equal_time(name: str, timed_updates: int, **settings: object) -> dict:
-        folder = out / f"{name}-{seed}"
-        if not folder.with_suffix(".json").exists():
-            rate = our_training(dataset, timed_updates, **settings)[0]
-            settings["max_steps"] = max(1, round(pretrained["seconds"] * rate / settings["batch_size"]))
-        return arm(dataset, folder, seed, **settings)
-
-    return {
-        "distilgpt2, pretrained": pretrained,
-        "distilgpt2 from scratch, equal updates": arm(
-            dataset, out / f"scratch-{seed}", seed, pretrained=False, **large
-        ),
-        "The small default, equal time": at_equal_time("small", 50, batch_size=16),
-        "distilgpt2, stock tokenizer, equal time": at_equal_time(
-            "stock", 2, model=PRETRAINED, tokenizer="stock", batch_size=2
-        ),
-    }
+def arms(dataset: Path, out: Path, seed: int, updates: int, at_once: int) -> dict[str, dict]:
+    results: dict[str, dict] = {}
+    for wave in (EQUAL_UPDATES, EQUAL_TIME):
+        seconds = results[PRETRAINED]["seconds"] if results else None
+        jobs = [
+            (
+                dataset,
+                out / f"seed-{seed}-arm-{number}",
+                dataclasses.replace(each, seed=seed, max_steps=updates),
+                seconds,
+            )
+            for number, each in enumerate(wave.values(), len(results))
+        ]
+        results |= zip(wave, run_all(arm, jobs, at_once), strict=True)
+    return results
 
 
 def last_validation(result: dict) -> str:
@@ -65,21 +81,22 @@ def last_validation(result: dict) -> str:
 def main() -> None:
     parser = flags(__doc__, "pretraining")
     parser.add_argument("run", type=Path, help="the folder that `dt-alma run` wrote for k")
-    parser.add_argument("--updates", type=int, default=150)
+    parser.add_argument("--updates", type=int, default=RECIPE.max_steps)
     parser.set_defaults(seeds=[0])
     options = parser.parse_args()
     results = {
-        seed: arms(options.run / "dataset", options.out, seed, options.updates) for seed in options.seeds
+        seed: arms(options.run / "dataset", options.out, seed, options.updates, options.jobs)
+        for seed in options.seeds
     }
     print_table(
-        ["Model", "Seed", "Updates", "Seconds", "Hits", "Valid actions", "Validation loss"],
+        ["Model", "Seed", "Updates", "Seconds", "Hits", "Valid actions", "Mean error", "Validation loss"],
         [
             [
                 name,
                 seed,
                 f"{each['updates']:,}",
                 f"{each['seconds']:.0f}",
-                *each["shares"],
+                *each["scores"],
                 last_validation(each),
             ]
             for seed, by_name in results.items()

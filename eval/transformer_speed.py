@@ -6,7 +6,9 @@ python eval/transformer_speed.py runs/k
 import argparse
 import tempfile
 import time
+from dataclasses import replace
 from pathlib import Path
+from statistics import median
 
 import numpy as np
 import torch
@@ -24,6 +26,8 @@ from dt_alma.transformer.trainer import TrajectoryTrainer
 from dt_alma.transformer.training import prepare
 
 PRETRAINED = "distilbert/distilgpt2"
+REPEATS = 5
+VARIATIONS = {"": {}, ", batches of 64": {"batch_size": 64}, ", 300 tokens": {"vocabulary": 300}}
 
 
 class Stopwatch(transformers.TrainerCallback):
@@ -46,9 +50,9 @@ def rate_of(trainer: transformers.Trainer, updates: int) -> float:
     return updates * trainer.args.train_batch_size / (watch.times[-1] - watch.times[0])
 
 
-def our_training(dataset: Path, updates: int, **settings: object) -> tuple[float, float, float]:
+def our_training(dataset: Path, updates: int, settings: dt_alma.TrainSettings) -> tuple[float, float, float]:
     """Trajectories a second, tokens a trajectory, and the share of tokens that are padding."""
-    course = prepare(Dataset(dataset), dt_alma.TrainSettings(max_steps=500, **settings))
+    course = prepare(Dataset(dataset), replace(settings, max_steps=128))
     lengths = np.array([len(each.tokens) for each in course.examples]).reshape(-1, course.settings.batch_size)
     with tempfile.TemporaryDirectory() as folder:
         trainer = TrajectoryTrainer(course.model.network, course.examples, [], course.settings, Path(folder))
@@ -87,19 +91,20 @@ def evaluation_rates(folder: Path, rollouts: int) -> tuple[float, float]:
     model, task = load_model(folder), dt_alma.load_task("k")
     tokenizer = model.layout.tokenizer
     ends = [token for token in range(len(tokenizer)) if ACTION_END.search(tokenizer.decode([token]))]
-    rates, returns = [], []
-    for play in (
+    loops = (
         lambda episodes: dt_alma.roll_out(TransformerPolicy(model), episodes),
         lambda episodes: [generate_once_per_action(model, ends, episode) for episode in episodes],
-    ):
-        play(aimed(task, 2))
-        episodes, start = aimed(task, rollouts), time.perf_counter()
-        play(episodes)
-        rates.append(rollouts / (time.perf_counter() - start))
-        returns.append([episode.total for episode in episodes])
-    if returns[0] != returns[1]:
+    )
+    rates, returns = ([], []), set()
+    for _ in range(REPEATS):
+        for play, its_rates in zip(loops, rates, strict=True):
+            episodes, start = aimed(task, rollouts), time.perf_counter()
+            play(episodes)
+            its_rates.append(rollouts / (time.perf_counter() - start))
+            returns.add(tuple(episode.total for episode in episodes))
+    if len(returns) > 1:
         raise SystemExit("the two loops played differently, so their times cannot be compared")
-    return rates[0], rates[1]
+    return median(rates[0]), median(rates[1])
 
 
 def aimed(task: dt_alma.Task, count: int) -> list[dt_alma.Episode]:
@@ -116,19 +121,19 @@ def main() -> None:
     dataset = run / "dataset"
     pairs = {
         "Fine-tuning distilgpt2, against stock": (
-            our_training(dataset, 8, model=PRETRAINED),
+            our_training(dataset, 8, dt_alma.TrainSettings(model=PRETRAINED)),
             stock_training(dataset, 2),
         )
     }
     with tempfile.TemporaryDirectory() as folder:
         longer = dt_alma.generate(dt_alma.load_task("k", steps=12), Path(folder, "dataset"))
         for steps, rows in ((6, dataset), (12, longer)):
-            for vocabulary in (1_024, 300):
+            for label, settings in VARIATIONS.items():
                 compact, paper = (
-                    our_training(rows, 30, format=name, vocabulary=vocabulary)
+                    our_training(rows, 40, dt_alma.TrainSettings(format=name, **settings))
                     for name in ("compact", "paper")
                 )
-                pairs[f"Compact against paper format, {steps} steps, {vocabulary:,} tokens"] = compact, paper
+                pairs[f"Compact against paper format, {steps} steps{label}"] = compact, paper
     rows = [
         [
             name,

@@ -9,6 +9,7 @@ import torch
 from safetensors import safe_open
 from transformers.trainer_pt_utils import safe_globals
 
+from dt_alma import __version__
 from dt_alma.files import RUN_RECORD, begin_folder, opening, read_text, write_whole
 from dt_alma.processes import process_count
 from dt_alma.resuming import require_same_run
@@ -29,6 +30,7 @@ def begin_resumable(
     out: Path, run: dict[str, Any], last_file: str, *, overwrite: bool, resume: bool
 ) -> Path | None:
     """The same for any run that writes folders `checkpoint-N`, each with `last_file` once it is finished."""
+    run = {"version of dt-alma": __version__, **run}  # Another release may tokenise or search otherwise.
     pattern = f"checkpoint-*/{last_file}"
     folder = begin_folder(out, overwrite=overwrite, resume=resume, checkpoints=pattern)
     checkpoints = [path.parent for path in folder.glob(pattern)]

@@ -8,17 +8,33 @@ import torch
 _BETAS = (0.9, 0.98)
 _WEIGHT_DECAY = 0.01
 _MOMENTUM = 0.9
+_TOKEN_HASTE = 30
+_FASTEST_TOKEN_RATE = 0.01
 # Keller Jordan's quintic, which pushes every singular value towards 1 in five rounds.
 _QUINTIC = (3.4445, -4.7750, 2.0315)
 
 
-def make_optimizer(network: Any, name: str, learning_rate: float) -> torch.optim.Optimizer:
+def make_optimizer(
+    network: Any, name: str, learning_rate: float, *, new_tokens: bool = False
+) -> torch.optim.Optimizer:
+    """With `new_tokens` the token tables learn faster than the rest.
+
+    Tokens blended from a pretrained model's start nearly alike, and at a rate that is safe for its
+    layers most of a short run would go on pulling them apart.
+    """
     options: dict[str, Any] = {"lr": learning_rate, "betas": _BETAS, "weight_decay": 0.0, "fused": True}
-    tables = [module.weight for module in network.modules() if isinstance(module, torch.nn.Embedding)]
-    lookups = {*tables, network.get_output_embeddings().weight}
-    matrices = [each for each in network.parameters() if each.ndim == 2 and each not in lookups]
-    others = [each for each in network.parameters() if each.ndim != 2 or each in lookups]
-    groups: list[dict[str, Any]] = [{"params": matrices, "weight_decay": _WEIGHT_DECAY}, {"params": others}]
+    tokens = dict.fromkeys([network.get_input_embeddings().weight, network.get_output_embeddings().weight])
+    tables = {module.weight for module in network.modules() if isinstance(module, torch.nn.Embedding)}
+    rest = [each for each in network.parameters() if each not in tokens]
+    hurried = max(learning_rate, min(_TOKEN_HASTE * learning_rate, _FASTEST_TOKEN_RATE))
+    groups: list[dict[str, Any]] = [
+        {
+            "params": [each for each in rest if each.ndim == 2 and each not in tables],
+            "weight_decay": _WEIGHT_DECAY,
+        },
+        {"params": [each for each in rest if each.ndim != 2 or each in tables]},
+        {"params": list(tokens), "lr": hurried if new_tokens else learning_rate},
+    ]
     return (Muon if name == "muon" else torch.optim.AdamW)(groups, **options)
 
 

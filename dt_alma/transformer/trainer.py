@@ -79,7 +79,10 @@ class TrajectoryTrainer(Trainer):
             ddp_find_unused_parameters=False,
         )
         optimizer = make_optimizer(
-            network.to(arguments.device), settings.optimizer, settings.learning_rate or 0.0
+            network.to(arguments.device),
+            settings.optimizer,
+            settings.learning_rate or 0.0,
+            new_tokens=bool(settings.model) and settings.tokenizer == "task",
         )
         super().__init__(
             network,

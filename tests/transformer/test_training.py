@@ -142,6 +142,12 @@ def test_an_interrupted_run_is_neither_lost_nor_mixed_with_another(interrupted):
         interrupted(resume=True, seed=1)
 
 
+def test_a_run_is_not_resumed_by_another_release(interrupted, monkeypatch):
+    monkeypatch.setattr("dt_alma.transformer.checkpoints.__version__", "9.0")
+    with pytest.raises(dt_alma.DtAlmaError, match=r"`version of dt-alma` was .* and is now '9.0'"):
+        interrupted(resume=True)
+
+
 @pytest.mark.parametrize("name", ["model.safetensors", "optimizer.pt", "rng_state.pth", "trainer_state.json"])
 def test_a_truncated_checkpoint_is_an_error_and_the_one_before_still_serves(interrupted, tmp_path, name):
     damaged = tmp_path / "m.partial" / "checkpoint-8" / name
@@ -169,6 +175,22 @@ def test_any_causal_model_is_fine_tuned_and_evaluates(small_dataset, language_mo
     assert str(language_model.parent) not in (out / "dt_alma.json").read_text()
     (rollout,) = dt_alma.evaluate(out, targets="3", mode="guided").targets
     assert rollout.valid_actions == 3
+
+
+@pytest.mark.parametrize(("tokenizer", "haste"), [("task", 30), ("stock", 1)])
+def test_only_new_tokens_learn_faster(small_dataset, language_model, tmp_path, tokenizer, haste):
+    settings = dt_alma.TrainSettings(
+        model=str(language_model), tokenizer=tokenizer, max_steps=1, batch_size=2
+    )
+    before = prepare(Dataset(small_dataset), settings).model.network
+    after = load_model(dt_alma.train(small_dataset, tmp_path / "m", settings)).network.cpu()
+    # Adam's first step is its learning rate, wherever there is a gradient.
+    moves = [
+        (new - old).abs().max().item()
+        for old, new in zip(before.parameters(), after.parameters(), strict=True)
+    ]
+    assert moves[0] == pytest.approx(haste * 3e-4, rel=0.01)
+    assert max(moves[1:-1]) == pytest.approx(3e-4, rel=0.01)
 
 
 def test_a_new_vocabulary_leaves_text_in_old_tokens_as_it_was(language_model, small_model):
