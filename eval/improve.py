@@ -1,20 +1,20 @@
 """Self-improvement beside three searches, and beside itself with learning off, at equal engine steps.
 
-python eval/improve.py tune               choose each search's settings, in about five minutes
-python eval/improve.py compare            every task and seed, in about half an hour
-python eval/improve.py compare k10 mine   only these tasks
-
-`compare` keeps each finished run under --runs, so it can be stopped and started again.
+python eval/improve.py compare                k and the held-out tasks
+python eval/improve.py compare k10 relay      only these tasks, which may be tuning tasks
+python eval/improve.py tune                   choose each search's settings
+python eval/improve.py tune UCT               only this one's
 """
 
 import json
-from collections.abc import Callable, Iterator
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from statistics import fmean
 from time import process_time
 from typing import Any
 
-import click
+from studies import flags, print_table, run_all
 
 import dt_alma
 from dt_alma.files import write_whole
@@ -23,49 +23,50 @@ from dt_alma.policies.policy import Policy
 from dt_alma.policies.searches import beam_search, random_search, uct
 from dt_alma.policies.unlearned import unlearned_policy
 from dt_alma.tasks.episode import Episode, start_episodes
-from dt_alma.tasks.task import Task
 from dt_alma.transformer.improving.exploration import Exploration, Point
 from dt_alma.transformer.improving.settings import ImproveSettings
 
 FOLDER = Path(__file__).parent / "knowledge_bases" / "improve"
+FILES = {path.stem: path for path in sorted(FOLDER.glob("*/*.yaml"))}
 TASKS = {
-    "k10": dt_alma.load_task("k", steps=10),
-    "k12": dt_alma.load_task("k", steps=12),
-    **{name: dt_alma.load_task(FOLDER / f"{name}.yaml") for name in ("relay", "orchard", "mine")},
+    **{f"k{steps}": dt_alma.load_task("k", steps=steps) for steps in (10, 12)},
+    **{name: dt_alma.load_task(path) for name, path in FILES.items()},
 }
-SEEDS = (0, 1, 2)
+HELD_OUT = [name for name, path in FILES.items() if path.parent.name == "held_out"]
 # The loop's own defaults were chosen on these tasks too.
-TUNING_TASKS = [TASKS["k12"], *map(dt_alma.load_task, sorted(FOLDER.glob("tuning_*.yaml")))]
-TUNING_SEED, TUNING_BUDGET = 100, 80_000
+TUNING = ["k12", *(name for name in FILES if name not in HELD_OUT)]
+TUNING_SEED, TUNING_BUDGET = 100, 75_000
 
 SEARCHES: dict[str, Callable[..., Iterator[Episode]]] = {
     "random search": random_search,
     "beam search": beam_search,
     "UCT": uct,
 }
-GRIDS: dict[str, list[dict[str, Any]]] = {
-    "random search": [{"playout": each} for each in ("random", "uniform", "greedy", "focused")],
-    "beam search": [{"playout": each} for each in (None, "random", "greedy", "focused")],
-    "UCT": [
-        {"playout": playout, "exploration": exploration}
-        for playout in ("random", "greedy", "focused")
-        for exploration in (0.01, 0.03, 0.1, 0.3)
-    ],
+METHODS = (*SEARCHES, "learning off", "improve")
+# Tuning starts from the first value of each setting.
+CHOICES: dict[str, dict[str, Sequence[Any]]] = {
+    "random search": {"playout": ("facts", "focused", "greedy", "random")},
+    "beam search": {"narrow": (True, False), "playout": ("facts", "focused", "greedy", "random", None)},
+    "UCT": {
+        "narrow": (True, False),
+        "playout": ("facts", "focused", "greedy", "random"),
+        "exploration": (0.03, 0.01, 0.1, 0.3),
+    },
 }
 TUNED: dict[str, dict[str, Any]] = {
     "random search": {"playout": "random"},
-    "beam search": {"playout": "focused"},
-    "UCT": {"playout": "focused", "exploration": 0.03},
+    "beam search": {"narrow": True, "playout": "facts"},
+    "UCT": {"narrow": True, "playout": "facts", "exploration": 0.03},
 }
-METHODS = (*SEARCHES, "learning off", "improve")
 
 Curve = list[tuple[int, float]]
 """The engine steps at which each record was set, with the record."""
+Run = dict[str, Any]
 
 
 def playout_named(name: str | None, budget: Budget) -> Policy | None:
-    if name in ("greedy", "focused"):
-        return PayingGreedy(budget, focused=name == "focused")
+    if name in ("greedy", "focused", "facts"):
+        return PayingGreedy(budget, focused=name != "greedy", facts_only=name == "facts")
     return unlearned_policy(name) if name else None
 
 
@@ -77,45 +78,97 @@ def records(returns: Iterator[tuple[int, float]]) -> Curve:
     return curve
 
 
-def search(method: str, task: Task, seed: int, limit: int, playout: str | None, **options: Any) -> Curve:
-    budget, (start,) = Budget(limit), start_episodes(task, [0], seed=seed)
+def search(name: str, method: str, seed: int, limit: int, playout: str | None, **options: Any) -> Run:
+    budget, (start,) = Budget(limit), start_episodes(TASKS[name], [0], seed=seed)
     episodes = SEARCHES[method](start, budget, playout_named(playout, budget), **options)
-    return records((budget.spent, episode.total) for episode in episodes)
+    curve = records((budget.spent, episode.total) for episode in episodes)
+    return {"curve": curve, "return": curve[-1][1]}
 
 
-def loop_records(points: list[Point]) -> dict[str, Any]:
+def loop_records(points: list[Point]) -> Run:
     curve = records((point.engine_steps, point.best) for point in points)
     players = {point.engine_steps: point.player for point in points}
-    return {"curve": curve, "set_by": [players[engine_steps] for engine_steps, _ in curve]}
+    return {"curve": curve, "return": curve[-1][1], "set_by": [players[at] for at, _ in curve]}
 
 
-def measure(method: str, task: Task, seed: int, model: Path) -> dict[str, Any]:
-    settings = ImproveSettings(seed=seed)
+def play(name: str, method: str, seed: int, limit: int, options: dict[str, Any], model: Path) -> Run:
     if method in SEARCHES:
-        return {"curve": search(method, task, seed, settings.budget, **TUNED[method])}
+        return search(name, method, seed, limit, **options)
+    task, settings = TASKS[name], ImproveSettings(seed=seed, budget=limit)
     if method == "learning off":
         exploration = Exploration(task, settings)
         while not exploration.is_over:
             exploration.play_round()
         return loop_records(exploration.curve)
     result = dt_alma.improve(task, model, settings, resume=True, overwrite=True)
-    unaided = [
-        dt_alma.evaluate(model, targets=target, budget=0).targets[0].achieved
-        for target in ("best", str(int(result.best_found)))
-    ]
-    return loop_records(result.curve) | {"random": result.best_random, "unaided": unaided}
+    (unaided,) = dt_alma.evaluate(model, task=task, targets="best", budget=0).targets
+    return loop_records(result.curve) | {"return": unaided.achieved, "random": result.best_random}
 
 
-def measured(runs: Path, name: str, method: str, seed: int) -> dict[str, Any]:
-    path = runs / f"{name}-{method.replace(' ', '_')}-{seed}.json"
+def measure(out: Path, name: str, method: str, seed: int, limit: int, options: dict[str, Any]) -> Run:
+    label = "-".join(map(str, (name, method.replace(" ", "_"), seed, limit, *options.values())))
+    path = out / f"{label}.json"
     if not path.exists():
         began = process_time()
-        result = measure(method, TASKS[name], seed, path.with_suffix(""))
-        write_whole(path, json.dumps(result | {"seconds": process_time() - began}))
+        run = play(name, method, seed, limit, options, out / label)
+        write_whole(path, json.dumps(run | {"seconds": process_time() - began}))
     return json.loads(path.read_text())
 
 
-def plot(results: dict[str, dict[str, list[dict[str, Any]]]], path: Path) -> None:
+def tune(method: str, out: Path, at_once: int) -> None:
+    """Settle one setting after another, by the mean share of the best return that any of its values found."""
+    chosen = {setting: values[0] for setting, values in CHOICES[method].items()}
+    for setting, values in CHOICES[method].items():
+        returns = {}
+        for value in values:
+            options = chosen | {setting: value}
+            jobs = [(out, name, method, TUNING_SEED, TUNING_BUDGET, options) for name in TUNING]
+            returns[value] = [run["return"] for run in run_all(measure, jobs, at_once)]
+        bests = [max(column) for column in zip(*returns.values(), strict=True)]
+        shares = {
+            value: fmean(total / best for total, best in zip(row, bests, strict=True))
+            for value, row in returns.items()
+        }
+        chosen[setting] = max(shares, key=shares.__getitem__)
+        rows = ([value, f"{shares[value]:.3f}", *row] for value, row in returns.items())
+        print_table([f"{method}: {setting}", "Share", *TUNING], rows)
+    print(f"{method}: {chosen}\n")
+
+
+def compare(names: Sequence[str], seeds: Sequence[int], out: Path, at_once: int) -> None:
+    jobs = [
+        (out, name, method, seed, ImproveSettings.budget, TUNED.get(method, {}))
+        for name in names
+        for method in METHODS
+        for seed in seeds
+    ]
+    results: dict[str, dict[str, list[Run]]] = {name: {method: [] for method in METHODS} for name in names}
+    for (_, name, method, *_), run in zip(jobs, run_all(measure, jobs, at_once), strict=True):
+        results[name][method].append(run)
+
+    def row(heading: str, method: str, figure: Callable[[Run], float]) -> list[str]:
+        cells = (", ".join(f"{figure(run):.0f}" for run in results[name][method]) for name in names)
+        return [heading, *cells]
+
+    print_table(
+        ["Return", *names],
+        [
+            row("improve's random start", "improve", lambda run: run["random"]),
+            *(row(method, method, lambda run: run["return"]) for method in METHODS),
+            row("improve's best found", "improve", lambda run: run["curve"][-1][1]),
+        ],
+    )
+    print_table(
+        ["Thousands of engine steps to the last record", *names],
+        [row(method, method, lambda run: run["curve"][-1][0] / 1_000) for method in METHODS],
+    )
+    print_table(["Seconds", *names], [row(method, method, lambda run: run["seconds"]) for method in METHODS])
+    set_by = Counter(player for name in names for run in results[name]["improve"] for player in run["set_by"])
+    print_table(["Player in improve", "Records set"], set_by.most_common())
+    plot(results, out / "comparison.png")
+
+
+def plot(results: dict[str, dict[str, list[Run]]], path: Path) -> None:
     from matplotlib.figure import Figure
 
     colours = ("#9ca3af", "#059669", "#7c3aed", "#d97706", "#2563eb")
@@ -136,43 +189,19 @@ def plot(results: dict[str, dict[str, list[dict[str, Any]]]], path: Path) -> Non
     figure.savefig(path, dpi=100)
 
 
-@click.group(help=__doc__)
 def main() -> None:
-    pass
-
-
-@main.command()
-@click.argument("methods", nargs=-1, type=click.Choice(list(GRIDS)))
-def tune(methods: tuple[str, ...]) -> None:
-    """Rank each search's settings by their mean share of the best that any of them found."""
-    for method in methods or GRIDS:
-        grid = GRIDS[method]
-        table = [
-            [search(method, task, TUNING_SEED, TUNING_BUDGET, **each)[-1][1] for task in TUNING_TASKS]
-            for each in grid
-        ]
-        bests = [max(column) for column in zip(*table, strict=True)]
-        shares = [fmean(total / best for total, best in zip(row, bests, strict=True)) for row in table]
-        for share, row, each in sorted(zip(shares, table, grid, strict=True), key=lambda entry: -entry[0]):
-            click.echo(f"{method:14} {share:.2f} {row} {each}")
-
-
-@main.command()
-@click.argument("names", nargs=-1, type=click.Choice(list(TASKS)))
-@click.option("--runs", type=click.Path(path_type=Path), default="runs/improve", show_default=True)
-def compare(names: tuple[str, ...], runs: Path) -> None:
-    """Print each seed's best return with the engine steps at which it came, and draw the curves."""
-    results: dict[str, dict[str, list[dict[str, Any]]]] = {name: {} for name in names or TASKS}
-    for name, methods in results.items():
-        for method in METHODS:
-            methods[method] = seeds = [measured(runs, name, method, seed) for seed in SEEDS]
-            bests = ", ".join("{1:g} at {0:,}".format(*run["curve"][-1]) for run in seeds)
-            click.echo(f"{name:6} {method:14} {bests}; at most {max(run['seconds'] for run in seeds):.0f} s")
-        set_by = [player for run in seeds for player in run["set_by"] if player != "random"]
-        click.echo(f"{name:6} best at random {[run['random'] for run in seeds]}")
-        click.echo(f"{name:6} unaided, asked for `best` and by number {[run['unaided'] for run in seeds]}")
-        click.echo(f"{name:6} the model set {set_by.count('model')} of {len(set_by)} records")
-    plot(results, runs / "comparison.png")
+    parser = flags(__doc__, "improve")
+    parser.add_argument("study", choices=["compare", "tune"])
+    parser.add_argument("names", nargs="*", help="tasks to compare on, or searches to tune")
+    options = parser.parse_args()
+    known = TASKS if options.study == "compare" else SEARCHES
+    if not set(options.names) <= set(known):
+        parser.error(f"choose from {', '.join(known)}")
+    if options.study == "compare":
+        compare(options.names or ["k10", "k12", *HELD_OUT], options.seeds, options.out, options.jobs)
+    else:
+        for method in options.names or SEARCHES:
+            tune(method, options.out, options.jobs)
 
 
 if __name__ == "__main__":

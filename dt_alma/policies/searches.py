@@ -1,27 +1,29 @@
 """Searches for one high return within a budget of engine steps. They are what `improve` is measured against.
 
 Each yields the finished episodes that it plays, and draws its randomness from `start.rng`.
+If `narrow`, it branches on `likely_options` alone.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from heapq import nlargest
 from math import log, sqrt
 
-from dt_alma.policies.budget import Budget
+from dt_alma.policies.budget import Budget, Option, likely_options
 from dt_alma.policies.policy import Policy
-from dt_alma.reasoner.inference import Inference
 from dt_alma.tasks.episode import Episode
 
 
 def random_search(start: Episode, budget: Budget, playout: Policy) -> Iterator[Episode]:
     """Independent episodes, as many as the budget allows."""
     while budget.left >= start.steps_left:
-        yield from budget.play(playout, [_fork(start)])
+        yield from budget.play(playout, [fork(start)])
 
 
-def beam_search(start: Episode, budget: Budget, playout: Policy | None = None) -> Iterator[Episode]:
+def beam_search(
+    start: Episode, budget: Budget, playout: Policy | None = None, *, narrow: bool = False
+) -> Iterator[Episode]:
     """Keep the children with the highest return: so far, or after a `playout` to the end if one is given.
 
     The steps that remain share the budget equally, and that sets the beam's width. Ties are broken at
@@ -33,12 +35,12 @@ def beam_search(start: Episode, budget: Budget, playout: Policy | None = None) -
         allowance = budget.spent + budget.left // steps_left
         cost = steps_left if playout else 1
         children = {}
-        for parent, option in ((each, option) for each in beam for option in each.options):
+        for parent, option in ((each, option) for each in beam for option in _branches(each, narrow)):
             if budget.spent + cost > allowance:
                 break
-            child = _fork(parent)
+            child = fork(parent)
             budget.step(child, option)
-            judged = budget.play(playout, [_fork(child)])[0] if playout else child
+            judged = budget.play(playout, [fork(child)])[0] if playout else child
             if judged.done:
                 yield judged
             if not child.done:
@@ -52,11 +54,11 @@ class _Node:
     __slots__ = ("children", "total", "untried", "visits")
 
     def __init__(self) -> None:
-        self.children: dict[Inference | None, _Node] = {}
-        self.untried: list[Inference | None] | None = None
+        self.children: dict[Option, _Node] = {}
+        self.untried: list[Option] | None = None
         self.visits, self.total = 0, 0
 
-    def most_promising(self, exploration: float) -> Inference | None:
+    def most_promising(self, exploration: float) -> Option:
         bonus = exploration * sqrt(log(self.visits))
         bounds = {
             option: child.total / child.visits + bonus / sqrt(child.visits)
@@ -65,18 +67,21 @@ class _Node:
         return max(bounds, key=bounds.__getitem__)
 
 
-def uct(start: Episode, budget: Budget, playout: Policy, exploration: float) -> Iterator[Episode]:
+def uct(
+    start: Episode, budget: Budget, playout: Policy, exploration: float, *, narrow: bool = False
+) -> Iterator[Episode]:
     """Monte Carlo tree search: follow the highest mean + c √(ln N / n), add one node, and play out.
 
     c is `exploration` times the largest return so far, so that one value serves rewards of any size.
     """
     root, scale = _Node(), 1
     while budget.left >= start.steps_left:
-        episode, path = _fork(start), [root]
+        episode, path = fork(start), [root]
         while not episode.done and (len(path) == 1 or path[-1].visits):
             node = path[-1]
             if node.untried is None:
-                node.untried = start.rng.sample(episode.options, len(episode.options))
+                branches = _branches(episode, narrow)
+                node.untried = start.rng.sample(branches, len(branches))
             option = node.untried.pop() if node.untried else node.most_promising(exploration * scale)
             budget.step(episode, option)
             path.append(node.children.setdefault(option, _Node()))
@@ -88,5 +93,10 @@ def uct(start: Episode, budget: Budget, playout: Policy, exploration: float) -> 
         yield episode
 
 
-def _fork(episode: Episode) -> Episode:
+def _branches(episode: Episode, narrow: bool) -> Sequence[Option]:
+    return likely_options(episode) if narrow else episode.options
+
+
+def fork(episode: Episode) -> Episode:
+    """A copy with random draws of its own."""
     return episode.copy(episode.rng.getrandbits(62))

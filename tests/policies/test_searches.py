@@ -1,6 +1,6 @@
 import pytest
 
-from dt_alma.policies.budget import Budget, PayingGreedy
+from dt_alma.policies.budget import Budget, PayingGreedy, fresh_options, likely_options
 from dt_alma.policies.searches import beam_search, random_search, uct
 from dt_alma.policies.unlearned import unlearned_policy
 from dt_alma.tasks.episode import Episode, start_episodes
@@ -19,6 +19,12 @@ SEARCHES = {
     "beam": beam_search,
     "beam with playouts": lambda start, budget: beam_search(
         start, budget, PayingGreedy(budget, focused=True)
+    ),
+    "narrow beam": lambda start, budget: beam_search(
+        start, budget, PayingGreedy(budget, focused=True, facts_only=True), narrow=True
+    ),
+    "narrow uct": lambda start, budget: uct(
+        start, budget, PayingGreedy(budget, focused=True), 0.5, narrow=True
     ),
     "uct": lambda start, budget: uct(start, budget, PayingGreedy(budget, focused=False), 0.5),
 }
@@ -72,3 +78,20 @@ def test_focus_makes_lookahead_cheaper():
     for budget in (focused, wide):
         budget.play(PayingGreedy(budget, focused=budget is focused), [start(load_task("k"))])
     assert focused.spent < wide.spent / 2
+
+
+@pytest.mark.parametrize(("facts_only", "previews"), [(False, 3), (True, 1)])
+def test_lookahead_can_leave_out_pairs_of_rules(facts_only, previews):
+    episode = start(Task(kb="a. if(a, b). if(b, c). if(c, d).", reward={"goal": "d"}))
+    budget = Budget(100)
+    PayingGreedy(budget, focused=True, facts_only=facts_only).choose([episode])
+    assert budget.spent == previews
+
+
+def test_the_likely_options_are_all_the_fresh_ones_and_three_others():
+    episode = start(load_task("k"))
+    assert set(likely_options(episode)) == set(episode.options)
+    for _ in range(3):
+        episode.step(episode.legal[-1])
+    likely, fresh = set(likely_options(episode)), set(fresh_options(episode))
+    assert fresh < likely < set(episode.options) and len(likely - fresh) == 3

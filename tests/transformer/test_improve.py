@@ -40,7 +40,7 @@ def test_the_saved_model_beats_the_random_data_unaided(improved):
 def test_every_engine_step_is_counted_and_within_the_budget(improved):
     _, result, calls = improved
     assert result.engine_steps == calls <= SMALL["budget"]
-    assert {point.player for point in result.curve} == {"random", "model", "edits", "exam"}
+    assert {point.player for point in result.curve} == {"random", "model", "beam", "edits", "exam"}
 
 
 def test_an_interrupted_run_resumes_to_the_same_result(improved, tmp_path, monkeypatch):

@@ -5,7 +5,7 @@ import pytest
 from dt_alma.errors import DtAlmaError
 from dt_alma.policies.policy import roll_out
 from dt_alma.policies.unlearned import unlearned_policy
-from dt_alma.tasks.episode import start_episodes
+from dt_alma.tasks.episode import Episode, start_episodes
 from dt_alma.tasks.loading import load_task
 from dt_alma.trajectories.actions import choice_named
 from dt_alma.trajectories.experience import Scripted
@@ -13,6 +13,7 @@ from dt_alma.trajectories.record import Step, returns_to_go, steps_of
 from dt_alma.transformer.improving.analogy import Analogy, last_derived
 from dt_alma.transformer.improving.archive import Archive, Elite
 from dt_alma.transformer.improving.exploration import Exploration
+from dt_alma.transformer.improving.frontier import Frontier, Opening, key_of
 from dt_alma.transformer.improving.settings import ImproveSettings
 
 
@@ -51,15 +52,45 @@ def test_analogy_carries_a_changed_step_through_the_rest_of_the_plan():
     assert [move.action for move in child.moves[1:]] == [f"l(f(a)); {f}", f"l(f(f(a))); {f}"]
 
 
-def test_edits_reach_the_optimum_that_greedy_and_random_play_miss():
-    exploration = explored(load_task("k", steps=8), budget=15_000)
-    assert exploration.curve[0].best < 50 == exploration.best
+def test_a_sweep_takes_the_best_of_each_length_and_the_next_takes_what_was_passed_over():
+    short = [Opening((-total, 2), total, 0, (0,)) for total in (1, 3, 2)]
+    long = Opening((0, 2), 0, 0, (0, 0))
+    frontier = Frontier([{}, {}, {}])
+    frontier.add([long, *short])
+    assert frontier.take(2) == [short[1], short[2]]
+    frontier.add(short)
+    assert [frontier.take(2) for _ in range(3)] == [[long], [short[0]], []]
+
+
+def test_the_same_steps_in_another_order_are_one_opening():
+    one, other = start_episodes(load_task("k"), [0, 1])
+    first, second, *_ = one.legal
+    one.step(first), other.step(second)
+    assert key_of(0, one) != key_of(0, other)
+    one.step(second), other.step(first)
+    assert key_of(0, one) == key_of(0, other) != key_of(1, other)
+
+
+@pytest.mark.parametrize(("beam_share", "player"), [(0, "edits"), (1, "beam")])
+def test_each_player_reaches_the_optimum_that_greedy_and_random_play_miss(beam_share, player):
+    curve = explored(load_task("k", steps=8), budget=12_000, beam_share=beam_share).curve
+    assert next(point.player for point in curve if point.best == 50) == player
+
+
+@pytest.mark.parametrize("budget", [54, 61, 75, 130, 400, 1_500])
+def test_a_small_budget_is_counted_exactly_and_leaves_the_exams_their_share(budget, monkeypatch):
+    calls = []
+    for name in ("step", "preview"):
+        real = getattr(Episode, name)
+        monkeypatch.setattr(Episode, name, lambda *given, real=real: calls.append(real) or real(*given))
+    exploration = explored(load_task("k"), budget=budget)
+    assert len(calls) == exploration.spent <= budget - 8 * 6
 
 
 def test_every_elite_of_a_family_replays_to_its_return_on_its_own_problem():
     task = load_task("bookshelf")
-    exploration = explored(task, budget=2_000, problems=3, seed=4)
-    assert exploration.has_earned and len(exploration.archive.champions()) == 3
+    exploration = explored(task, budget=6_000, problems=30, seed=4)
+    assert exploration.has_earned and len(exploration.archive.champions()) == 30
     for elite in exploration.archive:
         (episode,) = start_episodes(task, [elite.problem], seed=4)
         roll_out(Scripted({episode: [step.action for step in elite.steps]}), [episode])

@@ -61,9 +61,12 @@ class Archive:
     def __iter__(self) -> Iterator[Elite]:
         return iter(self.weighted()[0])
 
+    def champion(self, problem: int) -> Elite:
+        return _ranked(self._problems[problem])[0][0]
+
     def champions(self) -> list[Elite]:
         """The best trajectory for each problem."""
-        return [_ranked(niches)[0][0] for _, niches in sorted(self._problems.items())]
+        return list(map(self.champion, sorted(self._problems)))
 
     def weighted(self) -> tuple[list[Elite], list[float]]:
         """Every elite, and how often to draw it: the jth best of the ith best niche weighs 1 / (i j).

@@ -22,7 +22,7 @@ class Exam(NamedTuple):
 
     mean: float
     passed: bool
-    """Whether it hit its target on every problem, and did as well as the archive's best."""
+    """Whether it hit its target on every solved problem, and did as well as the archive's best."""
     found: list[Elite]
     engine_steps: int
 
@@ -33,7 +33,7 @@ def consolidate(model: Model | None, exploration: Exploration) -> tuple[Model, E
     rng = Random(f"{settings.seed} consolidation")
     count = _ROUNDS_OF_UPDATES * settings.updates * settings.batch_size
     for _ in range(EXAMS):
-        drawn = rng.choices(archive.champions(), k=count // 2)
+        drawn = rng.choices(_worth_learning(archive.champions()), k=count // 2)
         drawn += rng.choices(*archive.weighted(), k=count - len(drawn))
         rng.shuffle(drawn)
         model = teach(model, drawn, exploration.task, settings, rng)
@@ -45,14 +45,20 @@ def consolidate(model: Model | None, exploration: Exploration) -> tuple[Model, E
     return model, exam
 
 
+def _worth_learning(champions: list[Elite]) -> list[Elite]:
+    """A family's unsolved problems are neither drilled nor held against the model."""
+    return [each for each in champions if each.total] or champions
+
+
 def _examine(model: Model, exploration: Exploration) -> Exam:
     task, champions = exploration.task, exploration.archive.champions()[:EXAM_PROBLEMS]
     episodes = start_episodes(task, [each.problem for each in champions], seed=exploration.settings.seed)
     budget = Budget(len(episodes) * task.steps)
     budget.play(TransformerPolicy(model), episodes)
-    found, passes = [], 0
+    found, owed = [], {each.problem for each in _worth_learning(champions)}
     for champion, episode in zip(champions, episodes, strict=True):
         if all(move.valid for move in episode.moves):
             found.append(Elite.of(champion.problem, episode))
-            passes += episode.total == episode.target and found[-1].merit >= champion.merit
-    return Exam(fmean(each.total for each in episodes), passes == len(episodes), found, budget.spent)
+            if episode.total == episode.target and found[-1].merit >= champion.merit:
+                owed.discard(champion.problem)
+    return Exam(fmean(each.total for each in episodes), not owed, found, budget.spent)

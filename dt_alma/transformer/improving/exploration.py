@@ -11,10 +11,11 @@ import msgspec
 from dt_alma.errors import DtAlmaError
 from dt_alma.policies.budget import Budget
 from dt_alma.policies.policy import Policy
-from dt_alma.processes import ordered_map
+from dt_alma.processes import batched, ordered_map
 from dt_alma.tasks.task import Task
 from dt_alma.transformer.improving.archive import Archive, Elite
-from dt_alma.transformer.improving.restarts import Explorer
+from dt_alma.transformer.improving.frontier import Frontier
+from dt_alma.transformer.improving.players import Explorer, Findings
 from dt_alma.transformer.improving.settings import ImproveSettings
 
 EXAMS = 8
@@ -24,8 +25,8 @@ EXAM_PROBLEMS = 32
 _RANDOM_SHARE = 0.03
 _CHUNK_STEPS = 1_200
 
-Player = Literal["random", "edits", "model", "exam"]
-_Play = Callable[[Explorer], list[Elite]]
+Player = Literal["random", "beam", "edits", "model", "exam"]
+_Play = Callable[[Explorer], None]
 
 
 class Point(msgspec.Struct):
@@ -51,8 +52,10 @@ class Exploration:
         if self.limit < task.steps:
             least = settings.budget - self.limit + task.steps
             raise DtAlmaError(f"`budget` must be at least {least:,} for episodes of {task.steps:,} steps")
+        self.chunk = max(_CHUNK_STEPS, 4 * task.steps)
         self.round = self.spent = 0
         self.archive = Archive(settings.keep)
+        self.frontier = Frontier([{} for _ in range(task.steps)])
         self.curve: list[Point] = []
 
     @property
@@ -68,16 +71,16 @@ class Exploration:
         return fmean(champion.total for champion in self.archive.champions())
 
     def play_round(self, model: Policy | None = None) -> None:
-        """Without a `model`, edits get its share too."""
+        """Without a `model`, the other players get its share too."""
         if self.round == 0:
-            allowance = max(self.task.steps, int(self.limit * _RANDOM_SHARE))
-            self._spend("random", partial(Explorer.at_random, problems=self.problems), allowance)
+            self._play_at_random()
         else:
             allowance = (self.limit - self.spent) // (self.settings.rounds - self.round + 1)
             stop = self.spent + allowance
             if model:
                 share = self.spent + int(allowance * self.settings.model_share)
                 self._spend("model", partial(Explorer.by_model, policy=model), share)
+            self._branch(self.spent + int((stop - self.spent) * self.settings.beam_share))
             self._spend("edits", Explorer.by_editing, stop)
         self.round += 1
 
@@ -88,25 +91,51 @@ class Exploration:
         if found:
             self.curve.append(Point(self.spent, player, fmean(each.total for each in found), self.best))
 
+    def _play_at_random(self) -> None:
+        """Every problem gets an episode, unless that would take more than half of the budget."""
+        affordable = self.limit // self.task.steps
+        count = max(1, int(affordable * _RANDOM_SHARE), min(self.problems, affordable // 2))
+        batches = batched((number % self.problems for number in range(count)), self.chunk // self.task.steps)
+        plays = [partial(Explorer.at_random, problems=each) for each in batches]
+        self._play_wave("random", [(play, self.chunk) for play in plays])
+
     def _spend(self, player: Player, play: _Play, stop: int) -> None:
-        """Play until `stop` engine steps are spent, a wave of chunks at a time.
+        """Play in chunks until `stop` engine steps are spent, or too few are left for the player."""
+        before = -1
+        while before < self.spent < stop:
+            before = self.spent
+            starts = range(before, stop, self.chunk)[: self.settings.parallel]
+            self._play_wave(player, [(play, min(self.chunk, stop - start)) for start in starts])
 
-        A wave's chunks all start from the same archive, so any number of processes finds the same.
-        """
-        size = max(_CHUNK_STEPS, 4 * self.task.steps)
-        while starts := range(self.spent, stop - self.task.steps + 1, size)[: self.settings.parallel]:
-            chunks = [range(start, min(start + size, stop)) for start in starts]
-            for found, engine_steps in list(ordered_map(partial(self._play_chunk, play), chunks)):
-                self.record(player, found, engine_steps)
+    def _branch(self, stop: int) -> None:
+        """An opening comes only once, so the last wave may pass `stop` rather than cut one short."""
+        while self.spent < stop:
+            width = min(self.settings.parallel, (self.limit - self.spent) // self.task.steps)
+            if not (width and (openings := self.frontier.take(width))):
+                return
+            plays = [
+                partial(Explorer.by_branching, opening=each, frontier=self.frontier) for each in openings
+            ]
+            self._play_wave("beam", [(play, (self.limit - self.spent) // len(plays)) for play in plays])
 
-    def _play_chunk(self, play: _Play, chunk: range) -> tuple[list[Elite], int]:
-        budget, rng = Budget(len(chunk)), Random(f"{self.settings.seed} {self.spent} {chunk.start}")
-        return play(Explorer(self.task, self.settings.seed, self.archive, budget, rng)), budget.spent
+    def _play_wave(self, player: Player, chunks: Sequence[tuple[_Play, int]]) -> None:
+        """A wave's chunks all start from the same archive, so any number of processes finds the same."""
+
+        def play_chunk(number: int) -> tuple[Findings, int]:
+            (play, allowance), seed = chunks[number], self.settings.seed
+            rng = Random(f"{seed} {self.spent} {number}")
+            play(explorer := Explorer(self.task, seed, self.archive, Budget(allowance), rng))
+            return explorer.found, explorer.budget.spent
+
+        for found, engine_steps in list(ordered_map(play_chunk, range(len(chunks)))):
+            self.frontier.add(found.openings)
+            self.record(player, found.elites, engine_steps)
 
     def to_json(self) -> str:
-        return msgspec.json.encode((self.round, self.spent, list(self.archive), self.curve)).decode()
+        saved = (self.round, self.spent, list(self.archive), self.frontier, self.curve)
+        return msgspec.json.encode(saved).decode()
 
     def restore(self, text: str) -> None:
-        saved = msgspec.json.decode(text, type=tuple[int, int, list[Elite], list[Point]])
-        self.round, self.spent, elites, self.curve = saved
+        saved = msgspec.json.decode(text, type=tuple[int, int, list[Elite], Frontier, list[Point]])
+        self.round, self.spent, elites, self.frontier, self.curve = saved
         self.archive = Archive(self.settings.keep, elites)

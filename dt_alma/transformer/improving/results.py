@@ -9,7 +9,7 @@ from dt_alma.transformer.improving.exploration import Point
 RECORD = "improvement.json"
 PLOT = "improvement.png"
 
-_COLOURS = {"random": "#6b7280", "edits": "#d97706", "model": "#2563eb"}
+_COLOURS = {"random": "#6b7280", "beam": "#059669", "edits": "#d97706", "model": "#2563eb"}
 
 
 class Improvement(msgspec.Struct):
@@ -43,5 +43,5 @@ class Improvement(msgspec.Struct):
         axes.set(title=title, xlabel="Engine steps", ylabel="Return")
         axes.xaxis.set_major_formatter("{x:,.0f}")
         axes.spines[["top", "right"]].set_visible(False)
-        figure.legend(loc="outside lower center", ncols=5, frameon=False, fontsize=8)
+        figure.legend(loc="outside lower center", ncols=6, frameon=False, fontsize=8)
         figure.savefig(path, dpi=120)

@@ -14,11 +14,16 @@ class ImproveSettings(Settings):
     model_share: float = setting(
         0.1, "The share of the budget that the model plays. 0 switches learning off.", at_least=0, at_most=1
     )
+    beam_share: float = setting(
+        0.7, "The beam's share of what the model leaves. Edits get the rest.", at_least=0, at_most=1
+    )
     temperature: float = setting(0.5, "How freely the model samples.", at_least=0, at_most=100)
     keep: int = setting(4, "Trajectories kept in each niche of the archive.", at_least=1)
     problems: int = setting(200, "Problems to work on, if the task is a family.", at_least=1, at_most=2**32)
     parallel: int = setting(
-        4, "Chunks of play between updates of the archive; the most processes that can help.", at_least=1
+        4,
+        "Chunks played at once: the width of a sweep of the beam, and the most processes that help.",
+        at_least=1,
     )
 
     updates: int = setting(25, "Training updates in each round.", at_least=1, at_most=10_000_000)

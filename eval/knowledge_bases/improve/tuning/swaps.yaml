@@ -1,3 +1,3 @@
-kb: tuning_swaps.pl
+kb: swaps.pl
 steps: 11
 reward: {count: s}

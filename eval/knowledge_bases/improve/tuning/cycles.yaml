@@ -1,3 +1,3 @@
-kb: tuning_cycles.pl
+kb: cycles.pl
 steps: 12
 reward: {count: s}

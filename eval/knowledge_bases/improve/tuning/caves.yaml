@@ -1,0 +1,4 @@
+kb: caves.pl
+steps: 14
+reward: {count: gem}
+ration: [forward]

@@ -1,0 +1,3 @@
+kb: ferry.pl
+steps: 14
+reward: {count: coin}

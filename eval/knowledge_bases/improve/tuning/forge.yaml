@@ -1,0 +1,3 @@
+kb: forge.pl
+steps: 9
+reward: {count: heat}

@@ -1,0 +1,3 @@
+kb: gears.pl
+steps: 9
+reward: {count: tooth}
