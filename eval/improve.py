@@ -50,13 +50,13 @@ CHOICES: dict[str, dict[str, Sequence[Any]]] = {
     "UCT": {
         "narrow": (True, False),
         "playout": ("facts", "focused", "greedy", "random"),
-        "exploration": (0.03, 0.01, 0.1, 0.3),
+        "exploration": (0.03, 0.01, 0.1, 0.3, 1),
     },
 }
 TUNED: dict[str, dict[str, Any]] = {
     "random search": {"playout": "random"},
     "beam search": {"narrow": True, "playout": "facts"},
-    "UCT": {"narrow": True, "playout": "facts", "exploration": 0.03},
+    "UCT": {"narrow": True, "playout": "facts", "exploration": 0.3},
 }
 
 Curve = list[tuple[int, float]]
