@@ -1,0 +1,3 @@
+kb: canal.pl
+steps: 12
+reward: {count: toll}

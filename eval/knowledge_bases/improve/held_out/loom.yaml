@@ -1,0 +1,3 @@
+kb: loom.pl
+steps: 11
+reward: {count: knot}
