@@ -103,3 +103,9 @@ def test_in_a_family_the_model_learns_each_problem_that_it_worked_on(tmp_path):
     task = Task(kb=kb, reward={"count": "s"}, steps=2, family="own.py:draw", code={"own.py": draw})
     result = dt_alma.improve(task, tmp_path / "model", problems=3, **TINY)
     assert result.unaided == result.best_found == 3
+
+
+def test_a_context_too_short_for_a_step_is_refused_with_a_way_out_that_works(tmp_path):
+    with pytest.raises(DtAlmaError, match="does not fit in 8 tokens; raise --context"):
+        dt_alma.improve("k", tmp_path / "model", steps=2, **TINY | {"context": 8})
+    assert dt_alma.improve("k", tmp_path / "model", steps=2, overwrite=True, **TINY).best_found == 3

@@ -39,9 +39,14 @@ def teach(
     tokenizer = learn_tokenizer(texts, CompactFormat, _VOCABULARY)
     rows = {id(elite): row for row, elite in enumerate(drawn)}
     distinct = {row: drawn[row].steps for row in rows.values()}
-    layout, windows = fit_layout(
-        distinct, task.steps, tokenizer, "compact", settings.context, Path(task.name)
-    )
+    try:
+        layout, windows = fit_layout(distinct, task.steps, tokenizer, "compact", settings.context, Path())
+    except DtAlmaError as fault:
+        # Its own message names a dataset's row, and there is no dataset here.
+        raise DtAlmaError(
+            f"{task.name}: a step of an episode does not fit in {settings.context:,} tokens; "
+            "raise --context or lower --steps, and pass --overwrite"
+        ) from fault
     if model:
         adopt_tokenizer(model.network, model.layout.tokenizer, tokenizer)
         model.layout = layout
