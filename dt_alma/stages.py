@@ -93,7 +93,7 @@ def evaluate(
     reopened = folder if record and record["kind"] == "model" else None
     loaded = load_policy(reopened or policy, mode=mode, temperature=settings.temperature)
     name = type(policy).__name__ if isinstance(policy, Policy) and not folder else str(folder or policy)
-    return evaluate_policy(loaded, task, settings, name=name, record=record or {})
+    return evaluate_policy(loaded, task, settings, name=name, record=record)
 
 
 def optimum(task: str | Path | Task, *, budget: int = DEFAULT_BUDGET, seed: int = 0) -> Optimum:

@@ -8,12 +8,13 @@ from functools import partial
 from itertools import chain
 from pathlib import Path
 from statistics import fmean
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from dt_alma.errors import DtAlmaError, LimitError
 from dt_alma.evaluation.judging import judged, play_completion
 from dt_alma.evaluation.results import Evaluation, Rollout
 from dt_alma.evaluation.settings import BEST, EvaluateSettings
+from dt_alma.files import Manifest
 from dt_alma.policies.lookahead import Lookahead
 from dt_alma.policies.optimum import Optimum, find_optimum
 from dt_alma.policies.policy import Policy, roll_out
@@ -22,6 +23,7 @@ from dt_alma.processes import batched, ordered_map, process_count
 from dt_alma.progress import progress_bar
 from dt_alma.ranges import parse_ranges
 from dt_alma.tasks.episode import Episode, start_episodes
+from dt_alma.tasks.loading import carried_task
 from dt_alma.tasks.task import Task
 from dt_alma.trajectories.experience import replay_policy
 from dt_alma.trajectories.formats import FORMATS
@@ -39,11 +41,11 @@ _Trial = tuple[int | None, int]
 
 
 def evaluate_policy(
-    policy: Policy, task: Task, settings: EvaluateSettings, *, name: str, record: dict[str, Any]
+    policy: Policy, task: Task, settings: EvaluateSettings, *, name: str, record: Manifest | None
 ) -> Evaluation:
-    """`record` is the manifest of the policy's folder, or empty for a built-in one."""
+    """`record` is the manifest of the policy's folder, or None for a built-in one."""
     task.require_reward()
-    model: Model | None = policy.model if record.get("kind") == "model" else None  # type: ignore[attr-defined]
+    model: Model | None = policy.model if record and record["kind"] == "model" else None  # type: ignore[attr-defined]
     if model is None and (settings.mode == "free" or settings.search):
         raise DtAlmaError(f"{name}: free mode and --search need a transformer")
     episodes = settings.episodes or (min(_FAMILY_EPISODES, _affordable(task)) if task.family else 1)
@@ -61,7 +63,8 @@ def evaluate_policy(
             rollouts += played
             bar.update(len(played))
 
-    on_its_own_task = bool(record) and _same_problems(task, Task.from_dict(record["task"]))
+    # The carried task is only compared, so none of its code runs.
+    on_its_own_task = record and task.nameless() == carried_task(record, trust_code=True).nameless()
     for rollout in rollouts:
         if model and on_its_own_task and rollout.target is not None:
             rollout.target_in_data = rollout.target in model.experience.returns
@@ -76,7 +79,7 @@ def evaluate_policy(
         optimum=None if task.family else optima[0].optimum,
         baselines=_baselines(task, settings, episodes),
         data_returns=dict(sorted(model.experience.returns.items())) if model else {},
-        history=record.get("history", []),
+        history=record.get("history", []) if record else [],
     )
 
 
@@ -151,15 +154,6 @@ def _set_feasibility(rollout: Rollout, exact: Optimum, task: Task) -> None:
     if rollout.target is not None:
         witnessed = rollout.hit or (rollout.target_in_data and not task.family)
         rollout.feasible = True if witnessed else exact.feasible(rollout.target)
-
-
-def _same_problems(task: Task, other: Task) -> bool:
-    """The same task, whatever its files are called."""
-    return all(
-        value == getattr(other, key)
-        for key, value in task.to_dict().items()
-        if key not in ("name", "kb_name")
-    )
 
 
 def _affordable(task: Task) -> int:

@@ -41,4 +41,4 @@ def save_checkpoint(run: Run, folder: Path) -> None:
 def _identity(run: Run) -> dict[str, Any]:
     """What must stay the same. The time limit may be raised, and the task's files may have moved."""
     settings = {name: value for name, value in asdict(run.settings).items() if name != "max_seconds"}
-    return {"task": run.task.to_dict() | {"name": None, "kb_name": None}, **settings}
+    return {"task": run.task.nameless(), **settings}

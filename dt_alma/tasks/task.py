@@ -88,6 +88,10 @@ class Task:
     def to_dict(self) -> dict[str, Any]:
         return dataclasses.asdict(self) | {"kb_name": PurePath(self.kb_name).name}
 
+    def nameless(self) -> dict[str, Any]:
+        """What the task is, whatever its files are called."""
+        return self.to_dict() | {"name": None, "kb_name": None}
+
     @classmethod
     def from_dict(cls, values: Mapping[str, Any]) -> Task:
         try:

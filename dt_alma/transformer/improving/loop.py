@@ -92,7 +92,7 @@ def _play_round(model: Model | None, exploration: Exploration) -> Model | None:
 
 def _digest(task: Task) -> str:
     """The same wherever the task's files lie."""
-    text = json.dumps(task.to_dict() | {"name": None, "kb_name": None})
+    text = json.dumps(task.nameless())
     return hashlib.sha256(text.encode()).hexdigest()[:12]
 
 
