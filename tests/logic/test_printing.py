@@ -1,8 +1,7 @@
 import pickle
-import re
-from random import Random
 
 import pytest
+from damage import damaged
 from engine_helpers import applied, clause, formulas_over, literals, nested, quickly
 from hypothesis import given
 from hypothesis import strategies as st
@@ -71,16 +70,12 @@ def test_damaged_clause_text_is_refused_or_reads_as_a_clause_that_prints_back():
         'T -b-> p("T -b-> q") \\/ r',
     ]
     extras = ["not", "and", "T", "F", "X", "`", "(", ")", "?", "~", '"', "[]", "-->", "-f->", "&", "not(X)"]
-    rng, read = Random(0), 0
-    for _ in range(4_000):
-        pieces = re.findall(r"\w+|-[-fb]-?>|/\\|\\/|\S| ", rng.choice(texts))
-        for _ in range(rng.randint(1, 2)):
-            place = rng.randrange(len(pieces))
-            pieces[place : place + rng.randint(0, 3)] = rng.sample(extras + pieces, rng.randint(0, 1))
+    read = 0
+    for text in damaged(texts, extras, 4_000, piece=r"\w+|-[-fb]-?>|/\\|\\/|\S| "):
         try:
-            found = read_clause("".join(pieces))
+            found = read_clause(text)
         except DtAlmaError:
             continue
-        assert read_clause(str(found)) is found is read_clause(found.text), "".join(pieces)
+        assert read_clause(str(found)) is found is read_clause(found.text), text
         read += 1
     assert read > 100

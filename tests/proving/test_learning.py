@@ -1,3 +1,4 @@
+import copy
 import json
 import random
 from functools import partial
@@ -14,6 +15,7 @@ from dt_alma.heuristics.graph_network import GraphNetwork
 from dt_alma.logic.reading import read_clause
 from dt_alma.proving.agenda import with_age
 from dt_alma.proving.derivation import Step
+from dt_alma.proving.learning import features
 from dt_alma.proving.learning.borrowed import Borrowed
 from dt_alma.proving.learning.hindsight import Notebook
 from dt_alma.proving.learning.network import ClauseNetwork, Guide
@@ -108,11 +110,11 @@ def test_hindsight_takes_nothing_that_rests_on_denying_the_goal():
     assert list(notebook_after(problem_from_text("or(p, q). r. if(r, s).", "p")).found) == [read_clause("s")]
 
 
-def test_the_same_seed_gives_the_same_weights(tmp_path):
-    for name in "ab":
-        train_guide(
-            [word_problem(0), word_problem(1)], tmp_path / name, GuideSettings.of(TINY, {"rounds": 2})
-        )
+def test_the_same_seed_gives_the_same_weights_whatever_the_memos_hold(tmp_path, monkeypatch):
+    problems, remembered = [word_problem(0), word_problem(1)], features._graph
+    train_guide(problems, tmp_path / "a", TINY, rounds=2)
+    monkeypatch.setattr(features, "_graph", lambda clause: copy.copy(remembered(clause)))
+    train_guide(problems, tmp_path / "b", TINY, rounds=2)
     assert len({(tmp_path / name / "weights.safetensors").read_bytes() for name in "ab"}) == 1
 
 

@@ -1,9 +1,9 @@
 import json
 import pickle
 import re
-from random import Random
 
 import pytest
+from damage import damaged
 from engine_helpers import K
 
 from dt_alma.errors import DtAlmaError
@@ -139,14 +139,10 @@ def test_a_damaged_task_file_is_read_or_refused_but_never_crashes(write):
         "''",
         "é",
     ]
-    rng, read = Random(0), 0
-    for _ in range(400):
-        pieces = re.findall(r"\w+|\W", FULL)
-        for _ in range(rng.randint(1, 2)):
-            place = rng.randrange(len(pieces))
-            pieces[place : place + rng.randint(0, 3)] = rng.sample(extras + pieces, rng.randint(0, 1))
+    read = 0
+    for text in damaged([FULL], extras, 400):
         try:
-            reason(write("task.yaml", "".join(pieces)), steps=2, policy="uniform")
+            reason(write("task.yaml", text), steps=2, policy="uniform")
             read += 1
         except DtAlmaError:
             continue

@@ -12,6 +12,7 @@ from torch import Tensor, nn
 
 from dt_alma.heuristics.clause_graph import Graph
 from dt_alma.heuristics.graph_encoder import GraphEncoder
+from dt_alma.processes import batched
 from dt_alma.proving.agenda import Scorer
 from dt_alma.proving.derivation import Step
 from dt_alma.proving.learning.features import LIKENESS, MEMO_SIZE, Reader, Rows
@@ -37,9 +38,11 @@ class ClauseNetwork(nn.Module):
 
     def vectors(self, graphs: Sequence[Graph]) -> Tensor:
         """A row for each graph. One that occurs several times is encoded once."""
-        places = {graph: place for place, graph in enumerate(dict.fromkeys(graphs))}
-        distinct = self.summary(self.encoder(list(places)).pooled())
-        return distinct.index_select(0, torch.tensor([places[graph] for graph in graphs]))
+        # By key, not by identity, or the order of the sums would depend on what a memo had forgotten.
+        distinct = {graph.key: graph for graph in graphs}
+        places = {key: place for place, key in enumerate(distinct)}
+        encoded = self.summary(self.encoder(list(distinct.values())).pooled())
+        return encoded.index_select(0, torch.tensor([places[graph.key] for graph in graphs]))
 
     def forward(self, rows: Rows, vectors: Tensor, costs: Costs) -> Tensor:
         """A number for each clause; higher is better."""
@@ -52,7 +55,7 @@ class Guide:
 
     def __init__(self, network: ClauseNetwork) -> None:
         self._network = network
-        self._known: dict[Graph, np.ndarray] = {}
+        self._known: dict[bytes, np.ndarray] = {}
 
     @torch.inference_mode()
     def __call__(self, problem: Problem) -> Scorer:
@@ -70,8 +73,7 @@ class Guide:
     def _vectors(self, graphs: list[Graph]) -> Tensor:
         if len(self._known) > MEMO_SIZE:
             self._known.clear()
-        unknown = [graph for graph in graphs if graph not in self._known]
-        for start in range(0, len(unknown), _GRAPHS_AT_ONCE):
-            some = unknown[start : start + _GRAPHS_AT_ONCE]
-            self._known.update(zip(some, self._network.vectors(some).numpy(), strict=True))
-        return torch.from_numpy(np.array([self._known[graph] for graph in graphs]))
+        for some in batched((graph for graph in graphs if graph.key not in self._known), _GRAPHS_AT_ONCE):
+            vectors = self._network.vectors(some).numpy()
+            self._known.update(zip((graph.key for graph in some), vectors, strict=True))
+        return torch.from_numpy(np.array([self._known[graph.key] for graph in graphs]))
