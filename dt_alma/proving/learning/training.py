@@ -8,6 +8,7 @@ from itertools import count, cycle, islice
 from math import inf, log
 from pathlib import Path
 from random import Random
+from typing import Any
 
 import torch
 
@@ -52,6 +53,7 @@ def train_guide(
     held_out: Sequence[Problem] = (),
     overwrite: bool = False,
     report: Callable[[Progress], object] = lambda progress: None,
+    **changes: Any,
 ) -> list[Progress]:
     """Write a folder for `prove --policy`.
 
@@ -61,7 +63,7 @@ def train_guide(
     problems = [problem for problem in problems if problem.question not in unseen]
     if not problems:
         raise DtAlmaError("there is no problem to learn from that is not held out")
-    settings, start = settings or GuideSettings(), time.perf_counter()
+    settings, start = GuideSettings.of(settings, changes), time.perf_counter()
     torch.manual_seed(settings.seed)
     trainer, history = _Trainer(problems, settings, held_out), []
     with new_folder(Path(out), overwrite=overwrite) as folder:
