@@ -16,10 +16,7 @@ def publish(folder: str | Path, repository: str) -> str:
     manifest = read_manifest(Path(folder), "dataset", "model", "heuristic", "proof guide")
     repo_type = "dataset" if manifest["kind"] == "dataset" else "model"
     # The folder may also hold its user's own files, which are not ours to publish.
-    ours = [
-        MANIFEST,
-        *(name + inside for name in manifest.entry("entries", list[str]) for inside in ("", "/*")),
-    ]
+    ours = [MANIFEST, *manifest.entry("entries", list[str]), *manifest.get("files", ())]
     with explained(f"{folder} is saved, but could not be published as {repository}"):
         address = HfApi().create_repo(repository, repo_type=repo_type, private=True, exist_ok=True)
         HfApi().upload_folder(

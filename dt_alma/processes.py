@@ -79,6 +79,11 @@ def ordered_map(
     """`map`, with the work shared out. Every launched process gets all the results, in order."""
     if process_count() > 1:
         return _over_launched(function, items)
+    return local_map(function, items, workers)
+
+
+def local_map(function: Callable[[Item], Result], items: Iterable[Item], workers: int) -> Iterator[Result]:
+    """The same among this process's own workers, whatever other processes were launched."""
     workers = min(workers, length_hint(items, workers))
     return _over_workers(function, items, workers) if workers > 1 else map(function, items)
 

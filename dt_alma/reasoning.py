@@ -13,7 +13,6 @@ from dt_alma.tasks.session import Session
 from dt_alma.tasks.task import Task
 
 
-@no_cycle_collection()
 def reason(
     task: str | Path | Task,
     *,
@@ -30,8 +29,9 @@ def reason(
     >>> reason("k", policy="greedy").state()["return"]
     21
     """
-    task = load_task(task, steps=steps or None)
-    session = open_session(task, policy=policy, target=target, seed=seed, limit=limit)
+    with no_cycle_collection():
+        task = load_task(task, steps=steps or None)
+        session = open_session(task, policy=policy, target=target, seed=seed, limit=limit)
     session.advance(task.steps if steps is None else steps)
     return session
 

@@ -4,7 +4,6 @@ import click
 
 from dt_alma.cli.options import json_flag, print_json, trust_flag
 from dt_alma.errors import DtAlmaError
-from dt_alma.processes import is_main
 
 
 @click.command()
@@ -45,8 +44,6 @@ def check(
     checked = checking.check(
         file, loaded, problem=problem, excerpts=excerpts, trust_code=trust_code, workers=workers
     )
-    if not is_main():
-        return
     if as_json:
         print_json({"trajectories": checked})
     else:

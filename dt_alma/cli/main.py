@@ -1,6 +1,5 @@
 """The `dt-alma` entry point, and the one place where errors become messages."""
 
-import atexit
 import gc
 import importlib
 import sys
@@ -49,10 +48,8 @@ def dt_alma() -> None:
 
 
 def main(command: click.Command = dt_alma) -> None:
-    # Importing torch and transformers makes a million lasting objects. Rescanning them as they arrive,
-    # and again at exit, takes a second and frees nothing.
+    # Importing torch makes a million lasting objects, and rescanning them as they arrive takes a second.
     gc.set_threshold(50_000)
-    atexit.register(gc.freeze)
     try:
         command()
     except DtAlmaError as fault:

@@ -3,7 +3,6 @@
 from collections.abc import Hashable
 from dataclasses import dataclass
 
-from dt_alma.memory import no_cycle_collection
 from dt_alma.tasks.episode import Episode
 
 DEFAULT_BUDGET = 1_000_000
@@ -24,7 +23,6 @@ class Optimum:
         return None if self.reachable is None else target in self.reachable
 
 
-@no_cycle_collection()
 def find_optimum(start: Episode, budget: int = DEFAULT_BUDGET) -> Optimum:
     """Try every legal action at every step, within `budget` engine steps.
 

@@ -25,14 +25,15 @@ class Session:
         self.episode, self.reasoner = episode, episode.reasoner
         self.choose, self.editable = choose, editable
 
-    @no_cycle_collection()
     def advance(self, steps: int = 1) -> list[Move]:
         """Take steps, stopping early on reaching a goal. The task's horizon grows to hold them."""
         episode = self.episode
         episode.horizon = max(episode.horizon, len(episode.moves) + steps)
         moves = []
         for _ in range(steps):
-            moves.append(episode.step(self.choose(episode)) if self.choose else episode.step_classically())
+            choice = self.choose(episode) if self.choose else None
+            with no_cycle_collection():
+                moves.append(episode.step(choice) if self.choose else episode.step_classically())
             if episode.finished and moves[-1].reward:
                 break
         return moves

@@ -1,5 +1,6 @@
 """Replaying trajectory text against the engine, which is the only judge of it."""
 
+import os
 import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
@@ -10,7 +11,7 @@ from dt_alma.errors import DtAlmaError
 from dt_alma.files import read_text
 from dt_alma.logic.clauses import Clause
 from dt_alma.policies.hindsight import with_goal
-from dt_alma.processes import batched, ordered_map
+from dt_alma.processes import batched, local_map
 from dt_alma.tasks.episode import Episode, opening
 from dt_alma.tasks.loading import load_task
 from dt_alma.tasks.problem import Problem
@@ -136,7 +137,8 @@ def _faults(steps: list[Step], episode: Episode, may_end_open: bool) -> Iterator
 def _check_all(check_one: Callable[..., None], cases: Iterable[tuple[Any, ...]], workers: int) -> int:
     if workers < 1:
         raise DtAlmaError(f"`workers` must be at least 1, not {workers}")
-    return sum(ordered_map(partial(_check_batch, check_one), batched(cases, _BATCH), workers))
+    workers = min(workers, os.cpu_count() or 1)
+    return sum(local_map(partial(_check_batch, check_one), batched(cases, _BATCH), workers))
 
 
 def _check_batch(check_one: Callable[..., None], cases: list[tuple[Any, ...]]) -> int:

@@ -156,7 +156,7 @@ class CompactFormat(Format):
     """Each clause is written once and numbered; actions and removals give the numbers."""
 
     words = r"\[|\]|(?:#\d+)?<\d+=|#\d+; |-(?=\d+:)|\d(?=\d*:):?|\d+[ >]|-\d+; |.+?(?:(?<!-)>|(?=#|<|$))"
-    phrases = r"\]|-(?=\d+:)|\d(?=\d*:):?|[^<:]*?(?<!-)>|[^<]*<\d+="
+    phrases = r"\]|-(?=\d+:)|\d(?=\d*:):?|<\d+=|[^<:]*?(?<!-)>|[^<]+"
 
     _STEP = re.compile(rf"([^<]*+)<\s*(\d{{1,9}})\s*=\s*({_NUMBER})\s*:((?:[^<>]++|(?<=-)>)*+)>\s*(\]\s*\Z)?")
     _ENTRY = re.compile(r"-(\d{1,9})|(.+?) ?#(\d{1,9})")

@@ -40,6 +40,8 @@ def fit_layout(
     # A model at play may write a longer action than any it was shown.
     layout.action_room = 4 + 3 * _longest_action(trajectories.values(), horizon, layout) // 2
     roomy = min(_USUAL_CONTEXT, -(-(3 * longest // 2 + layout.action_room) // 64) * 64)
+    # A window opens with the whole state, which can be far longer than any trajectory in compact tokens.
+    roomy = _USUAL_CONTEXT if text_format == "compact" else roomy
     # Only a state too large for the usual context makes it worth paying for a longer one.
     for layout.context in [context] if context else [roomy, 2_048, 4_096, MAX_CONTEXT]:
         cut = {}

@@ -88,9 +88,10 @@ def test_a_heuristic_is_published_with_its_card(cli, hub, tmp_path):
 def test_a_users_own_files_in_the_folder_are_not_published(cli, hub, tmp_path):
     cli("generate", "k", "--episodes", 2, "--out", tmp_path / "d")
     (tmp_path / "d" / "notes.txt").write_text("private")
-    cli("generate", "k", "--episodes", 3, "--out", tmp_path / "d", "--overwrite", "--push-to-hub", "ada/k")
+    (tmp_path / "d" / "data" / "more.txt").write_text("private")
+    cli("-c", f"import dt_alma; dt_alma.publish({str(tmp_path / 'd')!r}, 'ada/k')", program="python")
     (published,) = hub.commits.values()
-    assert set(contents(tmp_path / "d")) - set(published) == {"notes.txt"}
+    assert set(contents(tmp_path / "d")) - set(published) == {"notes.txt", "data/more.txt"}
 
 
 def test_a_refused_upload_keeps_the_result(cli, hub, tmp_path, monkeypatch):

@@ -88,3 +88,11 @@ def test_commands_that_need_no_model_import_no_torch(tmp_path):
     )
     result = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, capture_output=True, text=True)
     assert result.returncode == 0, result.stderr
+
+
+def test_what_a_users_reward_writes_is_flushed_at_exit(cli, tmp_path):
+    (tmp_path / "t.pl").write_text("p(a). if(p(X), p(s(X))).")
+    (tmp_path / "t.yaml").write_text("{kb: t.pl, steps: 1, reward: {python: 'r.py:score'}}")
+    (tmp_path / "r.py").write_text("log = open('log', 'w')\ndef score(clause):\n    return log.write('x')\n")
+    cli("optimum", "t.yaml", cwd=tmp_path)
+    assert (tmp_path / "log").read_text()

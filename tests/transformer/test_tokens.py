@@ -45,6 +45,12 @@ def test_a_compact_action_is_one_token_only_from_one_start(one_start, tokens):
     assert [layout.decode([token]) for token in layout.encode("0 1>")] == tokens
 
 
+def test_another_horizon_changes_only_the_tokens_for_the_steps_left():
+    layout, (steps, *_), _ = laid_out(dt_alma.load_task("k"), "compact", one_start=True)
+    six, five = (windows_of(steps[:5], horizon, layout)[0].tokens for horizon in (6, 5))
+    assert layout.decode(five[five != six]) == "<5=<4=<3=<2=<1="
+
+
 def test_only_actions_get_the_full_weight():
     layout, (steps, *_), _ = laid_out(dt_alma.load_task("k"), "paper")
     (window,) = windows_of(steps, 6, layout)
