@@ -101,3 +101,13 @@ def test_a_budget_too_small_for_an_episode_is_refused():
     with pytest.raises(DtAlmaError, match="`budget` must be at least 54 "):
         explored(load_task("k"), budget=53)
     assert explored(load_task("k"), budget=54).spent == 6
+
+
+def test_a_beam_that_cannot_afford_one_sweep_leaves_every_round_to_edits():
+    exploration = Exploration(load_task("k", steps=30), ImproveSettings(budget=6_000))
+    exploration.play_round()
+    while not exploration.is_over:
+        earlier = len(exploration.curve)
+        exploration.play_round()
+        assert "edits" in {point.player for point in exploration.curve[earlier:]}
+    assert exploration.frontier.is_abandoned

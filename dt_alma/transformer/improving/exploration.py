@@ -108,15 +108,22 @@ class Exploration:
             self._play_wave(player, [(play, min(self.chunk, stop - start)) for start in starts])
 
     def _branch(self, stop: int) -> None:
-        """An opening comes only once, so the last wave may pass `stop` rather than cut one short."""
-        while self.spent < stop:
-            width = min(self.settings.parallel, (self.limit - self.spent) // self.task.steps)
+        """An opening comes only once, so the last wave may pass `stop` rather than cut one short.
+
+        A sweep has a wave for each step. One that could not end within the beam's share of the whole run
+        would refine only the first steps of long episodes, so the beam gives up and edits have its share.
+        """
+        affordable = int(self.limit * self.settings.beam_share) // self.task.steps
+        while self.spent < stop and not self.frontier.is_abandoned:
+            before, allowance = self.spent, min(self.limit - self.spent, 2 * affordable)
+            width = min(self.settings.parallel, allowance // self.task.steps)
             if not (width and (openings := self.frontier.take(width))):
                 return
             plays = [
                 partial(Explorer.by_branching, opening=each, frontier=self.frontier) for each in openings
             ]
-            self._play_wave("beam", [(play, (self.limit - self.spent) // len(plays)) for play in plays])
+            self._play_wave("beam", [(play, allowance // len(plays)) for play in plays])
+            self.frontier.is_abandoned = self.spent - before > affordable
 
     def _play_wave(self, player: Player, chunks: Sequence[tuple[_Play, int]]) -> None:
         """A wave's chunks all start from the same archive, so any number of processes finds the same."""

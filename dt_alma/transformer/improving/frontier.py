@@ -38,6 +38,7 @@ class Frontier(msgspec.Struct):
     seen: set[int] = set()
     due: list[Opening] = []
     next_length: int = 0
+    is_abandoned: bool = False
 
     def add(self, openings: Iterable[Opening]) -> None:
         for opening in openings:
