@@ -43,5 +43,5 @@ class Improvement(msgspec.Struct):
         axes.set(title=title, xlabel="Engine steps", ylabel="Return")
         axes.xaxis.set_major_formatter("{x:,.0f}")
         axes.spines[["top", "right"]].set_visible(False)
-        figure.legend(loc="outside lower center", ncols=6, frameon=False, fontsize=8)
+        figure.legend(loc="outside lower center", ncols=3, frameon=False, fontsize=8)
         figure.savefig(path, dpi=120)
