@@ -14,13 +14,14 @@ from dt_alma.files import RUN_RECORD, begin_folder, opening, read_text, write_wh
 from dt_alma.processes import process_count
 from dt_alma.resuming import require_same_run
 
-# Trainer writes this last, so a checkpoint without it was interrupted.
+FINISHED = "finished"
+"""An empty file that marks a whole checkpoint. Trainer's own last file can be cut short by a kill."""
 _STATE = "trainer_state.json"
 
 
 def begin_run(out: Path, run: dict[str, Any], *, overwrite: bool, resume: bool) -> Path | None:
     """Make the folder to train in. Returns the checkpoint to go on from, if resuming and there is one."""
-    checkpoint = begin_resumable(out, run, _STATE, overwrite=overwrite, resume=resume)
+    checkpoint = begin_resumable(out, run, FINISHED, overwrite=overwrite, resume=resume)
     if checkpoint:
         _require_whole(checkpoint)
     return checkpoint

@@ -13,6 +13,7 @@ from dt_alma.errors import DtAlmaError
 from dt_alma.files import explained
 from dt_alma.processes import from_all, process_count
 from dt_alma.progress import progress_bar
+from dt_alma.transformer.checkpoints import FINISHED
 from dt_alma.transformer.hardware import best_device
 from dt_alma.transformer.objective import Batch, collate, labelled_tokens, summed_loss
 from dt_alma.transformer.optimizers import make_optimizer
@@ -107,6 +108,8 @@ class TrajectoryTrainer(Trainer):
     def _save_checkpoint(self, *args: Any, **kwargs: Any) -> None:
         with explained(f"{self.args.output_dir}: cannot save a checkpoint (make room, then pass --resume)"):
             super()._save_checkpoint(*args, **kwargs)
+            if self.args.should_save:
+                Path(self.args.output_dir, f"checkpoint-{self.state.global_step}", FINISHED).touch()
 
     def floating_point_ops(self, inputs: Batch) -> int:
         return 0  # Trainer recounts the parameters at every update for a figure that nobody here reads.

@@ -142,6 +142,15 @@ def test_an_interrupted_run_is_neither_lost_nor_mixed_with_another(interrupted):
         interrupted(resume=True, seed=1)
 
 
+def test_a_checkpoint_cut_short_by_a_kill_is_passed_over(interrupted, tmp_path, capsys):
+    newest = tmp_path / "m.partial" / "checkpoint-8"
+    (newest / "finished").unlink()
+    (newest / "trainer_state.json").write_text("{")
+    capsys.readouterr()
+    interrupted(resume=True)
+    assert "4/12" in capsys.readouterr().err
+
+
 def test_a_run_is_not_resumed_by_another_release(interrupted, monkeypatch):
     monkeypatch.setattr("dt_alma.transformer.checkpoints.__version__", "9.0")
     with pytest.raises(dt_alma.DtAlmaError, match=r"`version of dt-alma` was .* and is now '9.0'"):
