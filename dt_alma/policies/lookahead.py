@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from dt_alma.policies.policy import Policy, roll_out
+from dt_alma.policies.searches import fork
 from dt_alma.tasks.episode import Choice, Episode
 
 
@@ -24,9 +25,7 @@ class Lookahead(Policy):
         return [self._plan(episode).moves[len(episode.moves)].choice for episode in episodes]
 
     def _plan(self, episode: Episode) -> Episode:
-        copies = roll_out(
-            self.guide, [episode.copy(episode.rng.getrandbits(62)) for _ in range(self.samples)]
-        )
+        copies = roll_out(self.guide, [fork(episode) for _ in range(self.samples)])
         spent = sum(len(copy.moves) - len(episode.moves) for copy in copies)
         self.engine_steps[episode] = self.engine_steps.get(episode, 0) + spent
         plans = [self._plans[episode], *copies] if episode in self._plans else copies
