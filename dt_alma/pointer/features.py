@@ -13,7 +13,7 @@ from dt_alma.pointer.relations import Relations
 from dt_alma.tasks.viewing import columns
 from dt_alma.tasks.viewing.columns import Role
 
-FEATURES = 151
+FEATURES = 175
 _OWN_WORTHS = [columns.GAIN, columns.AHEAD, columns.PREMISE_WORTH, columns.WORTH, columns.BODY_WORTH]
 _STEPS_TOLD_APART, _LONGEST_HORIZON = 10, 40
 _AMOUNTS_TOLD_APART = 16
@@ -52,6 +52,7 @@ def features_of(tokens: Tensor, situations: Tensor, relations: Relations) -> tup
         sizes / sizes.amax((1, 2), keepdim=True).clamp(min=1),
         _situation(situations, largest)[:, None].expand(-1, tokens.shape[1], -1),
         _aim(situations, worths, relations.worth_if_fed * believed[:, None], groups.candidates),
+        _squashed(tokens[..., columns.SEARCH]),
     ]
     return torch.cat(features, -1), largest
 

@@ -66,7 +66,11 @@ ARGUMENT_WORTHS = _several(ARGUMENTS)
 ARGUMENT_SIZES = _several(ARGUMENTS)
 COPIES = _several(PREMISES * ARGUMENTS)
 """For each argument of the body, how many copies of it the head holds."""
-COLUMNS = COPIES.stop
+
+# Where it stands in a proof search. All 0 in the reasoner.
+SEARCH = _several(24)
+COLUMNS = SEARCH.stop
 
 # The situation, which all tokens share.
-STEP, STEPS_LEFT, AIMS_AT_BEST, RETURN_TO_GO, UNIT, EXPECTS_OBSERVATIONS, HAS_GOAL = range(7)
+STEP, STEPS_LEFT, AIMS_AT_BEST, RETURN_TO_GO, UNIT, EXPECTS_OBSERVATIONS, HAS_GOAL, STEPS_TO_GO = range(8)
+"""The last is how many steps the goal is to be reached in, or 0 to leave that to the network."""

@@ -15,6 +15,7 @@ from dt_alma.tasks.viewing.distances import Distances
 from dt_alma.tasks.viewing.shortlisting import in_turns
 
 _PREMISES_OF_A_TABLE = 128
+_BYTES_OF_A_NUMBER = array("f").itemsize
 
 
 class Token(NamedTuple):
@@ -63,6 +64,7 @@ class TokenMaker(NamedTuple):
             use += [each.identity for each in premises[:LINKS]]
         numbers = [role, self.step, gain, ahead, premise_worth, distance, *use]
         row = array("f", numbers + [0] * (ROLE_COLUMNS - len(numbers))).tobytes() + described.numbers
+        row = row.ljust(COLUMNS * _BYTES_OF_A_NUMBER, b"\0")
         rank = (distance, -max(described.worth, ahead), -self.step, clause.size, -premise_worth, *effort)
         return Token(row, clause, described, self.step, rank, option, gain, news)
 

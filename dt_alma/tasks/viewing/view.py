@@ -88,7 +88,7 @@ class Viewer:
         rows += [token.row for token in (*self._goals, *self._beliefs, *self._prospects[:MOST_PROSPECTS])]
         situation = (
             *(maker.step, episode.steps_left, to_go is None, to_go or 0, self.unit),
-            *(episode.expects_observations, bool(self._goals)),
+            *(episode.expects_observations, bool(self._goals), 0),
         )
         tokens = np.frombuffer(b"".join(rows), np.float32).reshape(-1, COLUMNS)
         return View(tokens, np.array(situation, np.float32), options)
