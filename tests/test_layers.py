@@ -6,7 +6,7 @@ import dt_alma
 # Each may import only itself and those before it.
 LAYERS = (
     *("support", "logic", "reasoner", "tasks", "policies", "trajectories", "learning"),
-    *("transformer", "pointer", "heuristics", "proving", "evaluation", "api", "cli", "__main__"),
+    *("transformer", "heuristics", "proving", "pointer", "evaluation", "api", "cli", "__main__"),
 )
 PACKAGE = Path(dt_alma.__file__).parent
 

@@ -8,12 +8,13 @@ from typing import Any, NamedTuple
 import numpy as np
 import torch
 from torch import Tensor
+from torch.nn.functional import smooth_l1_loss
 
 from dt_alma.learning.device import tensor
 from dt_alma.pointer.network import PointerNetwork
-from dt_alma.pointer.scoring import logits_of
+from dt_alma.pointer.scoring import outputs_of
 from dt_alma.tasks.episode import Choice
-from dt_alma.tasks.viewing.columns import RETURN_TO_GO, UNIT
+from dt_alma.tasks.viewing.columns import RETURN_TO_GO, STEPS_TO_GO, UNIT
 from dt_alma.tasks.viewing.view import MOST_OPTIONS, View
 
 _TOLERANCE = 0.03
@@ -26,9 +27,11 @@ class Lesson(NamedTuple):
     situation: np.ndarray
     regrets: np.ndarray
     """The share of the best return that each option loses, at most 1. Infinity if it was not tried."""
+    steps_to_go: float = 0
+    """By the shortest known way to the goal, this step included. 0 if there is no goal, or no way known."""
 
     @staticmethod
-    def of(view: View, returns: dict[Any, float]) -> Lesson:
+    def of(view: View, returns: dict[Any, float], steps_to_go: float = 0) -> Lesson:
         """`returns` is what each option that was tried led to."""
         best = max(returns.values())
         scale = max(abs(best), view.situation[UNIT])
@@ -36,7 +39,7 @@ class Lesson(NamedTuple):
         for place, option in enumerate(view.options):
             if option in returns:
                 regrets[place] = min(1, (best - returns[option]) / scale)
-        return Lesson(view.tokens, view.situation, regrets)
+        return Lesson(view.tokens, view.situation, regrets, steps_to_go)
 
     @staticmethod
     def in_hindsight(view: View, choice: Choice, surplus: float) -> Lesson:
@@ -45,32 +48,42 @@ class Lesson(NamedTuple):
         situation[RETURN_TO_GO] += surplus
         return Lesson.of(view._replace(situation=situation), {choice: 1})
 
+    def told(self) -> Lesson:
+        """With its steps to go in the situation, unless that already asks for some."""
+        situation = self.situation.copy()
+        situation[STEPS_TO_GO] = situation[STEPS_TO_GO] or self.steps_to_go
+        return self._replace(situation=situation)
+
 
 def loss_on(network: PointerNetwork, lessons: Sequence[Lesson]) -> Tensor:
-    """Cross-entropy with the best options, and the regret to be expected among those tried.
+    """Cross-entropy with the best options, the regret to be expected among those tried, and the forecast.
 
     Imitation alone favours what is most often best, such as the greedy step, however much it loses when not.
+    Every other lesson is told its steps to go, so that the network learns to choose with them and without.
     """
-    regrets, logits = tensor(np.stack([each.regrets for each in lessons])), logits_of(network, lessons)
+    lessons = [each.told() if place % 2 else each for place, each in enumerate(lessons)]
+    logits, forecasts = outputs_of(network, lessons)
+    regrets = tensor(np.stack([each.regrets for each in lessons]))
+    steps = tensor(np.array([each.steps_to_go for each in lessons], np.float32))
+    error = smooth_l1_loss(forecasts, steps.clamp(min=1).log(), reduction="none") * (steps > 0)
     untried = regrets.isinf()
     surprise = -(-regrets / _TOLERANCE).softmax(-1) * logits.log_softmax(-1).masked_fill(untried, 0)
     regret = logits.masked_fill(untried, -torch.inf).softmax(-1) * regrets.masked_fill(untried, 0)
-    return (surprise + _WEIGHT_OF_REGRET * regret).sum() / len(lessons)
+    return ((surprise + _WEIGHT_OF_REGRET * regret).sum() + error.sum()) / len(lessons)
 
 
 def packed(lessons: Sequence[Lesson]) -> list[Tensor]:
     """As a few tensors, for a checkpoint."""
     if not lessons:
         return []
-    tokens, situations, regrets = zip(*lessons, strict=True)
+    tokens, situations, regrets, steps = zip(*lessons, strict=True)
     ends = np.cumsum(list(map(len, tokens)))
-    return list(
-        map(torch.from_numpy, (np.concatenate(tokens), ends, np.stack(situations), np.stack(regrets)))
-    )
+    arrays = np.concatenate(tokens), ends, np.stack(situations), np.stack(regrets), np.array(steps)
+    return list(map(torch.from_numpy, arrays))
 
 
 def unpacked(tensors: Sequence[Tensor]) -> list[Lesson]:
     if not tensors:
         return []
-    tokens, ends, situations, regrets = (each.numpy() for each in tensors)
-    return list(map(Lesson, np.split(tokens, ends[:-1]), situations, regrets))
+    tokens, ends, situations, regrets, steps = (each.numpy() for each in tensors)
+    return list(map(Lesson, np.split(tokens, ends[:-1]), situations, regrets, steps.tolist()))

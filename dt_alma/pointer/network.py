@@ -6,7 +6,7 @@ from torch import Tensor, nn
 from dt_alma.pointer.features import FEATURES, features_of
 from dt_alma.pointer.relations import relations_of
 from dt_alma.pointer.settings import HEADS, Shape
-from dt_alma.tasks.viewing.columns import ROLE, Role
+from dt_alma.tasks.viewing.columns import HAS_GOAL, ROLE, STEPS_TO_GO, Role
 from dt_alma.tasks.viewing.view import MOST_OPTIONS
 
 _BIAS_SCALE = 5.0
@@ -39,7 +39,10 @@ class Block(nn.Module):
 
 
 class PointerNetwork(nn.Module):
-    """The layers between the first and the last are one block, which follows a chain link by link."""
+    """The layers between the first and the last are one block, which follows a chain link by link.
+
+    For a goal, the last layer is told the steps to go: those of the situation, or else its own forecast.
+    """
 
     def __init__(self, shape: Shape) -> None:
         super().__init__()
@@ -49,18 +52,30 @@ class PointerNetwork(nn.Module):
         self.pointer = nn.Sequential(
             nn.LayerNorm(width), nn.Linear(width, width), nn.ReLU(), nn.Linear(width, 1)
         )
+        self.forecast = nn.Sequential(
+            nn.LayerNorm(width), nn.Linear(width, width), nn.ReLU(), nn.Linear(width, 1)
+        )
+        self.steps_embedding = nn.Linear(1, width)
         self.biases = nn.Parameter(torch.tensor(_FIRST_BIASES))
 
-    def forward(self, tokens: Tensor, situations: Tensor) -> Tensor:
-        """A logit for each of the first `MOST_OPTIONS` tokens: minus infinity unless it is an option."""
+    def forward(self, tokens: Tensor, situations: Tensor) -> tuple[Tensor, Tensor]:
+        """A logit for each of the first `MOST_OPTIONS` tokens, and the logarithm of the steps to go.
+
+        A token that is no option gets minus infinity.
+        """
         roles, relations = tokens[..., ROLE], relations_of(tokens, situations)
         features, largest_worth = features_of(tokens, situations, relations)
         related = relations.for_attention(largest_worth)
         bias = ((_BIAS_SCALE * self.biases) @ related.flatten(2)).unflatten(-1, related.shape[-2:])
         bias = (bias + torch.where(roles == Role.PADDING, -1e4, 0)[:, None, None]).flatten(0, 1)
         states = self.embedding(features)
-        for block in (self.first, *[self.middle] * (self.shape.layers - 2), self.last):
+        for block in (self.first, *[self.middle] * (self.shape.layers - 2)):
             states = block(states, bias)
+        forecast = self.forecast(states.masked_fill(roles[..., None] == Role.PADDING, -1e4).amax(1))
+        asked = situations[:, STEPS_TO_GO, None]
+        log_steps = torch.where(asked > 0, asked.clamp(min=1).log(), forecast.detach())
+        told = self.steps_embedding(log_steps / 2) * situations[:, HAS_GOAL, None]
+        states = self.last(states + told[:, None], bias)
         logits: Tensor = self.pointer(states[:, :MOST_OPTIONS])[..., 0]
         is_option = (roles == Role.CANDIDATE) | (roles == Role.WAIT)
-        return logits.masked_fill(~is_option[:, :MOST_OPTIONS], -torch.inf)
+        return logits.masked_fill(~is_option[:, :MOST_OPTIONS], -torch.inf), forecast[:, 0]

@@ -8,7 +8,7 @@ import torch
 
 from dt_alma.learning.device import one_thread
 from dt_alma.pointer.network import PointerNetwork
-from dt_alma.pointer.scoring import logits_of
+from dt_alma.pointer.scoring import logits_of, outputs_of
 from dt_alma.policies.lookahead import Lookahead
 from dt_alma.policies.policy import Policy
 from dt_alma.policies.searches import fork
@@ -38,6 +38,11 @@ class PointerPolicy(Policy):
 
     def searching(self, samples: int) -> Policy:
         return Reconsidering(Finishing(self.network), samples)
+
+    def steps_to_go(self, episodes: Sequence[Episode]) -> list[float]:
+        """How many steps it expects the shortest way to each episode's goal to take from here."""
+        with torch.inference_mode(), one_thread():
+            return outputs_of(self.network, list(map(view_of, episodes)))[1].exp().tolist()
 
     def preferences(
         self, episodes: Sequence[Episode], temperature: float, including: Sequence[Action] = ()

@@ -25,14 +25,21 @@ class Seen(Protocol):
 
 
 def logits_of(network: PointerNetwork, views: Sequence[Seen]) -> Tensor:
-    """A row of `MOST_OPTIONS` for each view. On a CPU views of like length go together, a few at a time."""
+    """A row of `MOST_OPTIONS` for each view."""
+    return outputs_of(network, views)[0]
+
+
+def outputs_of(network: PointerNetwork, views: Sequence[Seen]) -> tuple[Tensor, Tensor]:
+    """The logits, and the logarithm of the steps to go. On a CPU a few views of like length go together."""
     order = np.argsort([len(view.tokens) for view in views], kind="stable")
     at_once = _VIEWS_IN_CACHE if network.biases.is_cpu else len(views)
-    parts = []
+    parts, forecasts = [], []
     for places in batched(order, at_once):
-        logits = network(*_stacked([views[place] for place in places]))
+        logits, forecast = network(*_stacked([views[place] for place in places]))
         parts.append(pad(logits, (0, MOST_OPTIONS - logits.shape[1]), value=-torch.inf))
-    return torch.cat(parts)[tensor(order.argsort())]
+        forecasts.append(forecast)
+    as_given = tensor(order.argsort())
+    return torch.cat(parts)[as_given], torch.cat(forecasts)[as_given]
 
 
 def _stacked(views: Sequence[Seen]) -> tuple[Tensor, Tensor]:
