@@ -10,6 +10,7 @@ from dt_alma.logic.implications import implications
 from dt_alma.logic.kinds import Kind
 from dt_alma.logic.tptp import Formula
 from dt_alma.proving.conditions import is_condition, with_conditions
+from dt_alma.proving.estimates import Estimates
 from dt_alma.proving.program import Program
 
 
@@ -58,6 +59,11 @@ class Axioms:
     def program(self) -> Program | None:
         """The clauses indexed for a tabled search, if they are all Horn."""
         return None if any(len(clause.head) > 1 for clause in self.clauses) else Program(self.clauses)
+
+    @cached_property
+    def estimates(self) -> Estimates:
+        assert self.program
+        return Estimates(self.program, self.clauses)
 
 
 def _classical(sentence: Clause) -> Iterator[Clause]:

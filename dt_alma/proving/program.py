@@ -68,7 +68,7 @@ class Program:
         """Exact for facts. Rules are taken to spread the facts they rest on evenly over the arguments."""
         free = sum([bool(arg.variables) for arg in atom.args])
         is_open = free == len(atom.args) > 0
-        stated = len(self._facts.same_predicate(True, atom)) if is_open else self._count_facts(atom)
+        stated = len(self._facts.same_predicate(True, atom)) if is_open else self.count_facts(atom)
         predicate = atom.name, len(atom.args)
         if predicate not in self._premises:
             return stated
@@ -80,7 +80,7 @@ class Program:
         spread: float = max(facts, is_endless * _FACTS_OF_AN_ENDLESS_PREDICATE) ** (free / len(atom.args))
         return stated + _COST_OF_RULES * spread
 
-    def _count_facts(self, atom: Term) -> int:
+    def count_facts(self, atom: Term) -> int:
         facts = self.facts_for(atom)
         if len(facts) > _MOST_FACTS_COMPARED:
             return len(facts)

@@ -51,6 +51,8 @@ class TabledSearch(Refutation):
         self._taken_up: set[Clause] = set()
         self._called: set[Clause] = set()
         """The denial of each subgoal that has a table."""
+        self.calls: list[tuple[Clause, Clause, int]] = []
+        """That denial, a clause that waits for the table's answers, and the subgoal's place in it."""
         self._denied: set[Term] = set()
         """Ground atoms that a clause denies outright. To derive one would end the search."""
         self._waiting: AtomIndex[tuple[Clause, int]] = AtomIndex()
@@ -74,6 +76,7 @@ class TabledSearch(Refutation):
         twin._taken_up, twin._called, twin._denied = set(self._taken_up), set(self._called), set(self._denied)
         twin._known, twin._assumed, twin._paid_for = set(self._known), set(self._assumed), set(self._paid_for)
         twin._waiting, twin._found, twin._new = self._waiting.copy(), self._found.copy(), self._new[:]
+        twin.calls = self.calls[:]
         twin._options_for = {atom: options[:] for atom, options in self._options_for.items()}
         return twin
 
@@ -84,6 +87,10 @@ class TabledSearch(Refutation):
     @property
     def work(self) -> int:
         return self._effort
+
+    def knows(self, atom: Term) -> bool:
+        """Whether it has derived this ground atom."""
+        return atom in self._known
 
     def look_at(self, options: Sequence[Option]) -> None:
         for option in options:
@@ -187,7 +194,7 @@ class TabledSearch(Refutation):
         subgoal = Clause.of([atom], [])
         self._has_grown = self._has_grown or atom.size > self._largest_input
         if subgoal in self._called:
-            self._waiting.add(False, atom, (caller, place))
+            self._wait(subgoal, caller, place)
         elif _is_last_call(caller):
             self._offer(Partners(list(rules)), caller, place)
             if not (caller.head or (self._has_conditions and atom.variables)):
@@ -196,8 +203,12 @@ class TabledSearch(Refutation):
                 self._denied.update([] if atom.variables else [atom])
         else:
             self._called.add(subgoal)
-            self._waiting.add(False, atom, (caller, place))
+            self._wait(subgoal, caller, place)
             self._offer(Partners(list(rules)), subgoal, 0, instantiates=True)
+
+    def _wait(self, subgoal: Clause, caller: Clause, place: int) -> None:
+        self._waiting.add(False, caller.body[place], (caller, place))
+        self.calls.append((subgoal, caller, place))
 
     def _answer(self, fact: Clause) -> None:
         """The body, if there is one, holds conditions, which each caller takes over."""
