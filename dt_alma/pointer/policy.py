@@ -8,10 +8,13 @@ import torch
 
 from dt_alma.learning.device import one_thread
 from dt_alma.pointer.network import PointerNetwork
+from dt_alma.pointer.proving import prover_of
 from dt_alma.pointer.scoring import logits_of, outputs_of
 from dt_alma.policies.lookahead import Lookahead
 from dt_alma.policies.policy import Policy
 from dt_alma.policies.searches import fork
+from dt_alma.proving.refutation import Refutation
+from dt_alma.proving.viewing.view import search_viewer
 from dt_alma.tasks.episode import Choice, Episode
 from dt_alma.tasks.viewing.view import Action, View, Viewer, view_of, viewer_of
 
@@ -32,6 +35,7 @@ class PointerPolicy(Policy):
 
     def __init__(self, network: PointerNetwork, temperature: float = 0.0) -> None:
         self.network, self.temperature = network, temperature
+        self.prover = prover_of(network, temperature)
 
     def choose(self, episodes: Sequence[Episode]) -> Sequence[Choice]:
         return [each.options[0] for each in self.preferences(episodes, self.temperature)]
@@ -41,8 +45,12 @@ class PointerPolicy(Policy):
 
     def steps_to_go(self, episodes: Sequence[Episode]) -> list[float]:
         """How many steps it expects the shortest way to each episode's goal to take from here."""
+        views = [
+            search_viewer(each).view(each) if isinstance(each, Refutation) else view_of(each)
+            for each in episodes
+        ]
         with torch.inference_mode(), one_thread():
-            return outputs_of(self.network, list(map(view_of, episodes)))[1].exp().tolist()
+            return outputs_of(self.network, views)[1].exp().tolist()
 
     def preferences(
         self, episodes: Sequence[Episode], temperature: float, including: Sequence[Action] = ()

@@ -21,6 +21,8 @@ class Policy(ABC):
     """Whether the reasoner should also offer it the pairs that will fail to unify."""
     calculus = "forward"
     """Which literals the prover resolves on for it. `tabled` is `backward` where the clauses are not Horn."""
+    prover: "Policy | None" = None
+    """What takes its place in the prover."""
     on_horn_queries: "Policy | None" = None
     """What takes its place in the prover, for a query to a knowledge base of Horn clauses."""
     batch_size = 16

@@ -94,10 +94,11 @@ def search_for_proof(
     problem: ClauseSet, policy: Policy, inferences: int | None, seconds: float = inf, seed: int = 0
 ) -> Refutation:
     """The search that ended it. Of a portfolio's, the one furthest behind its share of the work goes next."""
+    policy = policy.prover or policy
     if policy.follows_target:
         raise DtAlmaError(
-            "a decision transformer plays only in the reasoner, as in `dt-alma reason --goal`; for proofs, "
-            "use `auto`, or train a guide with `dt-alma guide`"
+            "a text model, or a search around a model, plays only in the reasoner, as in `dt-alma reason "
+            "--goal`; for proofs, use `auto`, or a pointer model such as `generalist`"
         )
     if policy.on_horn_queries and problem.program:
         policy = policy.on_horn_queries

@@ -96,7 +96,7 @@ class _Plot:
 
 
 def _tangle(draft: Draft, depth: int) -> str:
-    """Rules at random among a few atoms, with cycles. They are propositions, or are about one of some values."""
+    """Rules at random among a few atoms, with cycles. They are propositions, or have one argument."""
     rng, values = draft.rng, [draft.name("c") for _ in range(draft.weighted(5, 0, 2, 2, 1))]
     shape = "{}(X)" if values else rng.choice(("{}", "{}", draft.name("r") + "({})"))
     chain = [shape.format(draft.name("p")) for _ in range(depth + 1)]
