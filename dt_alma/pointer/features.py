@@ -13,8 +13,8 @@ from dt_alma.pointer.relations import Relations
 from dt_alma.tasks.viewing import columns
 from dt_alma.tasks.viewing.columns import Role
 
-FEATURES = 175
-_OWN_WORTHS = [columns.GAIN, columns.AHEAD, columns.PREMISE_WORTH, columns.WORTH, columns.BODY_WORTH]
+FEATURES = 191
+_OWN_WORTHS = [columns.GAIN, columns.RATE, columns.PREMISE_WORTH, columns.WORTH, columns.BODY_WORTH]
 _STEPS_TOLD_APART, _LONGEST_HORIZON = 10, 40
 _AMOUNTS_TOLD_APART = 16
 _CLOSE_ENOUGH = 1e-3
@@ -26,16 +26,13 @@ class _Groups(NamedTuple):
     facts: Tensor
     rules: Tensor
     candidates: Tensor
-    prospects: Tensor
 
 
 def features_of(tokens: Tensor, situations: Tensor, relations: Relations) -> tuple[Tensor, Tensor]:
     """Views by tokens by `FEATURES`; and for each view the largest worth in it, which sets their scale."""
     roles = one_hot(tokens[..., columns.ROLE].long(), len(Role)).float()
     believed, is_fact = roles[..., Role.BELIEF], tokens[..., columns.IS_FACT]
-    groups = _Groups(
-        believed * is_fact, believed * (1 - is_fact), roles[..., Role.CANDIDATE], roles[..., Role.PROSPECT]
-    )
+    groups = _Groups(believed * is_fact, believed * (1 - is_fact), roles[..., Role.CANDIDATE])
     own_worths = tokens[..., _OWN_WORTHS] / situations[:, columns.UNIT, None, None]
     worths = torch.cat([own_worths, _best_partners(relations.worth_if_fed, groups)], -1)
     sizes = torch.cat(
@@ -52,6 +49,7 @@ def features_of(tokens: Tensor, situations: Tensor, relations: Relations) -> tup
         sizes / sizes.amax((1, 2), keepdim=True).clamp(min=1),
         _situation(situations, largest)[:, None].expand(-1, tokens.shape[1], -1),
         _aim(situations, worths, relations.worth_if_fed * believed[:, None], groups.candidates),
+        _outlook(tokens, situations, groups.candidates + roles[..., Role.WAIT], largest[:, 0]),
         _squashed(tokens[..., columns.SEARCH]),
     ]
     return torch.cat(features, -1), largest
@@ -65,7 +63,7 @@ def _best_partners(if_fed: Tensor, groups: _Groups) -> Tensor:
 
 
 def _counts(tokens: Tensor, situations: Tensor, relations: Relations, groups: _Groups) -> Tensor:
-    believed, unmade = groups.facts + groups.rules, groups.candidates + groups.prospects
+    believed, unmade = groups.facts + groups.rules, groups.candidates
     age = situations[:, columns.STEP, None] - tokens[..., columns.BORN]
     premises_met = (relations.meets * groups.facts[:, None, :, None]).amax(2).sum(1)
     premises_within_reach = (relations.meets * believed[:, None, :, None]).amax(2).sum(1)
@@ -91,6 +89,33 @@ def _situation(situations: Tensor, largest: Tensor) -> Tensor:
     scales = [steps_left.clamp(1, _LONGEST_HORIZON).log(), _squashed(largest[:, 0]) / 2]
     thermometer = (steps_left - _from_one(_STEPS_TOLD_APART, steps_left)).clamp(0, 1)
     return torch.cat([flags, *scales, thermometer], -1)
+
+
+def _outlook(tokens: Tensor, situations: Tensor, options: Tensor, largest: Tensor) -> Tensor:
+    """What is planned after each option, beside what is planned after the others."""
+    unit, steps_left = situations[:, columns.UNIT, None], situations[:, columns.STEPS_LEFT, None].clamp(min=1)
+    planned, rate, payoff = (
+        tokens[..., each] / unit for each in (columns.PLANNED, columns.RATE, columns.PAYOFF)
+    )
+    aims = 1 - situations[:, columns.AIMS_AT_BEST, None]
+    surplus = (planned - situations[:, columns.RETURN_TO_GO, None] / unit) * aims
+    merit = torch.where(aims > 0, -surplus.abs(), planned)
+    best = merit.masked_fill(options == 0, -torch.inf).amax(1, keepdim=True)
+    regret, steps = (best - merit) / best.abs().clamp(min=1), tokens[..., columns.ROUTE_STEPS]
+    saw_all, strayed, steps_planned = tokens[..., columns.FORESIGHT].unbind(-1)
+    features = [
+        *(regret < _CLOSE_ENOUGH, regret.clamp(0, 1), (regret * 10).clamp(0, 2), _squashed(best - merit) / 2),
+        *(_squashed(planned) / 2, _squashed(planned / steps_left / largest), _squashed(payoff) / 2),
+        *(_squashed(surplus), (surplus.abs() < _CLOSE_ENOUGH) * aims),
+        *(
+            steps > 0,
+            _squashed(steps),
+            steps / steps_left,
+            (rate >= rate.amax(1, keepdim=True)) * (steps > 0),
+        ),
+        *(tokens[..., columns.BEGINS_PLAN], saw_all, _squashed(strayed), steps_planned / steps_left),
+    ]
+    return torch.stack(features, -1) * options[..., None]
 
 
 def _aim(situations: Tensor, worths: Tensor, worth_if_fed: Tensor, candidates: Tensor) -> Tensor:

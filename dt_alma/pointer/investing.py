@@ -10,16 +10,15 @@ import numpy as np
 
 from dt_alma.pointer.policy import Finishing
 from dt_alma.tasks.episode import Choice, Episode
-from dt_alma.tasks.viewing.columns import BORN, DISTANCE, GAIN, IS_FACT, IS_KNOWN, ROLE, STEP, Role
-from dt_alma.tasks.viewing.distances import UNREACHABLE
+from dt_alma.tasks.viewing.columns import BEGINS_PLAN, BORN, GAIN, IS_KNOWN, ROLE, STEP, Role
 from dt_alma.tasks.viewing.view import Action, View
 
 
 class Investment(Enum):
     BUILD = auto()
     """Whatever uses the last step's conclusion."""
-    UNLOCK = auto()
-    """Facts, each from the last and towards a reward, until something pays."""
+    PLAN = auto()
+    """Whatever the look ahead has planned."""
 
 
 class Investing(Finishing):
@@ -31,13 +30,7 @@ class Investing(Finishing):
         for episode, (view, options, _) in zip(investing, self.preferences(investing, 0), strict=True):
             (kind, stop), rows = episode.notes[Investing], _rows(view)
             fresh = [each for each in options if rows[each][BORN] == view.situation[STEP]]
-            if kind is Investment.BUILD:
-                next_steps = investments(view, fresh)
-            else:
-                has_paid = any(rows[each][GAIN] > 0 for each in fresh)
-                next_steps = (
-                    [] if has_paid else sorted(unlockings(view, fresh), key=lambda each: rows[each][DISTANCE])
-                )
+            next_steps = investments(view, fresh) if kind is Investment.BUILD else planned_steps(view)
             if not next_steps or episode.steps_left <= stop + 1:
                 del episode.notes[Investing]
             chosen[episode] = (next_steps or options)[0]
@@ -56,14 +49,9 @@ def investments(view: View, options: Sequence[Action]) -> list[Action]:
     ]
 
 
-def unlockings(view: View, options: Sequence[Action]) -> list[Action]:
-    """The investments that conclude a fact from which rules lead to a reward."""
-    rows = _rows(view)
-    return [
-        each
-        for each in investments(view, options)
-        if rows[each][IS_FACT] and rows[each][DISTANCE] < UNREACHABLE
-    ]
+def planned_steps(view: View) -> list[Action]:
+    """The first step of the view's own plan, if it has one."""
+    return [each for each, row in _rows(view).items() if row[BEGINS_PLAN]]
 
 
 def _rows(view: View) -> dict[Action, np.ndarray]:

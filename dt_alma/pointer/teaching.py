@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from dt_alma.pointer.investing import Investing, Investment, investments, unlockings
+from dt_alma.pointer.investing import Investing, Investment, investments, planned_steps
 from dt_alma.pointer.lessons import Lesson
 from dt_alma.pointer.network import PointerNetwork
 from dt_alma.pointer.policy import Preference, Reconsidering
@@ -13,7 +13,6 @@ from dt_alma.tasks.viewing.view import View, most_engine_steps
 _TEMPERATURE = 1.5
 _LEAST_CHANCE, _REAL_DOUBT, _CHEAP_STEPS = 0.2, 0.4, 9
 _SHORTEST_WORTH_INVESTING_IN, _MOST_STEPS_TO_CASH_IN = 5, 6
-_KINDS = (Investment.UNLOCK, Investment.BUILD, Investment.BUILD)
 
 
 class Teacher(Reconsidering):
@@ -60,33 +59,30 @@ class Teacher(Reconsidering):
             return []
         gains = view.tokens[: len(view.options), GAIN]
         greediest = [view.options[gains.argmax()]] if gains.max() > 0 else []
-        tried = self.unplanned(episode, list(dict.fromkeys([*drawn[:2], *greediest, *drawn])))
-        investing = self._investing(episode, preference, kinds=rng.choices(_KINDS) if has_plan else _KINDS)
+        tried = [*drawn[:2], *planned_steps(view), *greediest, *drawn]
+        tried = self.unplanned(episode, list(dict.fromkeys(tried)))
+        investing = self._investing(episode, preference, builds=1 if has_plan else 2)
+        for branch in self.branched(episode, [] if has_plan else planned_steps(view)):
+            branch.notes[Investing] = Investment.PLAN, 0
+            investing.append(branch)
         return self.branched(episode, tried[: max(1, self.samples - has_plan * len(investing))]) + investing
 
-    def _investing(
-        self, episode: Episode, preference: Preference, kinds: Sequence[Investment]
-    ) -> list[Episode]:
-        if episode.steps_left < _SHORTEST_WORTH_INVESTING_IN:
+    def _investing(self, episode: Episode, preference: Preference, builds: int) -> list[Episode]:
+        if episode.steps_left < _SHORTEST_WORTH_INVESTING_IN or episode.denials:
             return []
-        branches, options = [], preference.options[:]
-        for kind in kinds:
-            unlocking = unlockings(preference.view, options) if kind is Investment.UNLOCK else []
-            for option in (unlocking or investments(preference.view, options))[:1]:
-                options.remove(option)
-                (branch,) = self.branched(episode, [option])
-                steps_to_cash_in = episode.rng.randint(2, min(episode.steps_left - 2, _MOST_STEPS_TO_CASH_IN))
-                branch.notes[Investing] = (
-                    (Investment.UNLOCK, 1) if unlocking else (Investment.BUILD, steps_to_cash_in)
-                )
-                branches.append(branch)
+        branches = self.branched(episode, investments(preference.view, preference.options)[:builds])
+        for branch in branches:
+            steps_to_cash_in = episode.rng.randint(2, min(episode.steps_left - 2, _MOST_STEPS_TO_CASH_IN))
+            branch.notes[Investing] = Investment.BUILD, steps_to_cash_in
         return branches
 
     def decide(self, episode: Episode, plans: list[Episode]) -> None:
         super().decide(episode, plans)
         view, step = episode.notes[View], len(episode.moves)
         merits = {plan.moves[step].choice: self.merit(plan) for plan in sorted(plans, key=self.merit)}
+        best = episode.notes[self]
+        steps_to_go = (len(best.moves) - step) * best.finished
         if self.by_heart:
-            self.lessons.append((episode, Lesson.of(view, {self.planned(episode): 1})))
+            self.lessons.append((episode, Lesson.of(view, {self.planned(episode): 1}, steps_to_go)))
         elif len(set(merits.values())) > 1:
-            self.lessons.append((episode, Lesson.of(view, merits)))
+            self.lessons.append((episode, Lesson.of(view, merits, steps_to_go)))

@@ -44,6 +44,9 @@ class Appraiser:
         parts = [self._brought_to(self._slot, each) for each in signed(literal)[1].args]
         return Appraisal(sum(parts), parts, any(parts))
 
+    def worth(self, literal: Term) -> float:
+        return self._reward.occurrences(literal) if isinstance(self._reward, Count) else self(literal).worth
+
     def _best_paying_slot(self, heads: list[Term], facts: list[Term]) -> tuple[Term, int] | None:
         """The argument of a rule's head in which the terms of the knowledge base make most difference."""
         terms = dict.fromkeys(term for literal in heads + facts for term in signed(literal)[1].args)

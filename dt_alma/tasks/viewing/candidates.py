@@ -1,8 +1,7 @@
 """The legal inferences that are kept in mind, and the few of them that are shown."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from itertools import islice
-from operator import attrgetter
 
 from dt_alma.logic.clauses import Clause
 from dt_alma.reasoner.revision import is_directive
@@ -13,7 +12,7 @@ from dt_alma.tasks.viewing.shortlisting import in_turns
 from dt_alma.tasks.viewing.tokens import Token, TokenMaker
 
 MOST_SHOWN = 24
-FIRST_LOOKS, LOOKS_A_STEP = 64, 20
+FIRST_LOOKS, LOOKS_A_STEP = 48, 16
 _LOOKS_AT_LEAST, _SYMBOLS_LOOKED_AT = 6, 2_000
 """A step looks at fewer inferences where their premises are so large that each takes long to make."""
 _MOST_KEPT, _MOST_WAITING = 64, 256
@@ -39,12 +38,13 @@ class Candidates:
         self.kept = [token for token in self.kept if token.option in agenda.pending]
         offered, self._offered = agenda.since(self._offered), agenda.offered
         if self._has_forgotten and not self._waiting and len(self.kept) < MOST_SHOWN // 2:
-            known = {token.option for token in self.kept}
-            offered, self._has_forgotten = [each for each in agenda.pending if each not in known], False
+            offered, self._has_forgotten = list(agenda.pending), False
         if len(offered) > _LOOKS_AT_LEAST:
             self._has_forgotten |= len(offered) + len(self._waiting) > _MOST_WAITING
             offered = maker.foremost(offered, _MOST_WAITING)
-        queue = list(islice(filter(agenda.pending.__contains__, offered + self._waiting), _MOST_WAITING))
+        known = {token.option for token in self.kept}
+        unseen = (each for each in offered + self._waiting if each in agenda.pending and each not in known)
+        queue = list(islice(unseen, _MOST_WAITING))
         taken, symbols = 0, 0
         for option in queue[: looks if len(self.kept) < MOST_SHOWN else min(looks, len(offered))]:
             symbols += sum([premise.size for premise in option.premises])
@@ -70,13 +70,17 @@ class Candidates:
         clause = maker.chief(news or conclusions or option.premises)
         return maker.token(Role.CANDIDATE, clause, option, float(gain), news)
 
-    def shortlist(self, episode: ReasonerEpisode, maker: TokenMaker, to_go: float | None) -> list[Token]:
-        """One way to each new conclusion, and one inference that does nothing, to let a step pass."""
+    def shortlist(
+        self, episode: ReasonerEpisode, maker: TokenMaker, to_go: float | None, planned: Sequence[Option]
+    ) -> list[Token]:
+        """One way to each new conclusion, the `planned` first; and one inference that lets a step pass."""
+        known = {token.option for token in self.kept}
+        self.kept = self.kept + [self.token(each, episode, maker) for each in planned if each not in known]
         self.kept = [
             self.token(token.option, episode, maker) if token.option and _is_stale(token, episode) else token
             for token in self.kept
         ]
-        ranked = sorted(self.kept, key=attrgetter("rank"))
+        ranked = sorted(self.kept, key=lambda token: (token.option not in planned, token.rank))
         useful: list[Token] = []
         idle: list[Token] = []
         by_effect: dict[Hashable, Token] = {}
@@ -91,7 +95,7 @@ class Candidates:
         shown = list(by_effect.values())
         if len(shown) + len(passes) > MOST_SHOWN:
             self._has_forgotten |= len(shown) > _MOST_KEPT
-            shown = _varied(shown, maker.step, to_go)
+            shown = _varied(shown, maker.step, to_go, planned)
             self.kept = shown + passes
         elif len(idle) > _LOOKS_AT_LEAST:
             self.kept = useful + idle[-_LOOKS_AT_LEAST:]
@@ -105,8 +109,8 @@ def _is_stale(token: Token, episode: ReasonerEpisode) -> bool:
     return len(token.news) > 1 and any(episode.knows(clause) for clause in token.news)
 
 
-def _varied(ranked: list[Token], step: int, to_go: float | None) -> list[Token]:
-    """Each kind of conclusion in turn. One that earns just what is still wanted goes before all."""
+def _varied(ranked: list[Token], step: int, to_go: float | None, planned: Sequence[Option]) -> list[Token]:
+    """Each kind of conclusion in turn, after the planned ones and one that earns just what is wanted."""
     seen: set[Hashable] = set()
     delays = {}
     for token in ranked:
@@ -116,6 +120,6 @@ def _varied(ranked: list[Token], step: int, to_go: float | None) -> list[Token]:
             delay += _DELAY_FOR_OVERSHOOTING
         elif token.gain and token.gain == to_go and likeness not in seen:
             delay = -MOST_SHOWN
-        delays[token.option] = delay
+        delays[token.option] = -_MOST_KEPT if token.option in planned else delay
         seen.add(likeness)
     return in_turns(ranked, _MOST_KEPT, kind=Token.kind, delay=lambda token: delays[token.option])

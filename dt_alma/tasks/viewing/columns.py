@@ -17,10 +17,8 @@ class Role(IntEnum):
     BELIEF = 1
     CANDIDATE = 2
     """A legal inference, shown by its conclusion."""
-    PROSPECT = 3
-    """An inference that others would make legal."""
-    GOAL = 4
-    WAIT = 5
+    GOAL = 3
+    WAIT = 4
 
 
 _columns = count()
@@ -41,8 +39,6 @@ BORN = _one()
 """The step at which it came into view."""
 GAIN = _one()
 """The reward for making the inference."""
-AHEAD = _one()
-"""The largest gain among the prospects that it leads to."""
 PREMISE_WORTH = _one()
 USE = _several(7)
 """Rules from it to a reward; whether it is forward, backward, no news; its premises, facts and their size."""
@@ -66,6 +62,13 @@ ARGUMENT_WORTHS = _several(ARGUMENTS)
 ARGUMENT_SIZES = _several(ARGUMENTS)
 COPIES = _several(PREMISES * ARGUMENTS)
 """For each argument of the body, how many copies of it the head holds."""
+
+# What the reasoner's look ahead makes of an option. See `planning.Outlook`.
+OUTLOOK = _several(4)
+PLANNED, RATE, PAYOFF, ROUTE_STEPS = range(OUTLOOK.start, OUTLOOK.stop)
+BEGINS_PLAN = _one()
+FORESIGHT = _several(3)
+"""The same for all options: whether the look saw all, how far play has strayed from it, and its plan's steps."""
 
 # Where it stands in a proof search. All 0 in the reasoner.
 SEARCH = _several(24)

@@ -1,98 +1,104 @@
-"""Looking ahead along forward rules.
+"""Looking ahead: the inferences that the legal ones would lead to, worked out in a copy of the reasoner.
 
-Which facts a join will meet cannot be read from its rule, so the inferences to come are worked out in a
-copy of the reasoner. Each is paid for as an engine step. The copy knows of the observations that enter
-during the next step, and of no later ones.
+Beliefs mostly accumulate, so one copy can follow all lines at once. It pays for each inference once, where
+a search over sequences pays for every order. The copy knows of the observations that enter during the next
+step, and of no later ones.
 """
 
-from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Iterable
 from contextlib import suppress
-from functools import partial
 from typing import NamedTuple
 
 from dt_alma.logic.clauses import Clause
-from dt_alma.reasoner.inference import BY_RULE, Inference
+from dt_alma.reasoner.inference import Inference
+from dt_alma.reasoner.revision import is_directive
 from dt_alma.support.errors import LimitError
-from dt_alma.tasks.episode import Option
 from dt_alma.tasks.reasoner_episode import ReasonerEpisode
+from dt_alma.tasks.viewing.leads import Lead, Leads, Trail
+from dt_alma.tasks.viewing.relevance import Relevance
 
-MOST_LOOKED_AT = 128
-_BUILDS_OF_A_RULE = 2
-_MOST_OPENED = 20_000
+_MOST_OPENED = 5_000
 """Looking stops where the inferences to come outnumber the present ones by so many."""
+_ROUNDS_FOR_LEFTOVERS = 4
 
 
 class Prospect(NamedTuple):
-    inference: Inference
+    inference: Inference | None
+    """None if the reasoner makes it unasked."""
+    premises: tuple[Clause, ...]
     news: tuple[Clause, ...]
-    """Those of its conclusions that would not be believed by then."""
-    level: int
-    """How many rounds of inferences must come first."""
-    gain: float
-    ahead: float
-    """The largest gain among those that it leads to."""
+    """Those of its conclusions that the episode lacks."""
+    used_up: tuple[Clause, ...] = ()
+    """The beliefs that it takes away."""
 
 
-_Found = tuple[Inference, tuple[Clause, ...], int]
+class Scout:
+    """One look ahead, in rounds that each make many inferences."""
 
+    def __init__(self, episode: ReasonerEpisode, leads: Leads) -> None:
+        self._episode, self._leads = episode, leads
+        self._most_pending = len(episode.agenda.pending) + _MOST_OPENED
+        self._reasoner = episode.reasoner.copy()
+        self._reasoner.watcher = self._require_few
+        self._relevance = Relevance(episode) if episode.denials else None
+        self.prospects: list[Prospect] = []
+        self.saw_all = False
 
-def look_ahead(
-    episode: ReasonerEpisode, legal: Sequence[Option], foremost: Callable[[list[Option], int], list[Option]]
-) -> list[Prospect]:
-    """Breadth first from the `legal` options. `foremost` picks so many where a round has too many."""
-    reasoner, held_out = episode.reasoner.copy(), episode.problem.held_out
-    reasoner.watcher = partial(_require_few, len(episode.agenda.pending) + _MOST_OPENED)
-    found: list[_Found] = []
-    builds, allowance, offered = Counter[Clause](), MOST_LOOKED_AT, list(legal)
-    with suppress(LimitError):
-        for level in range(episode.steps_left):
-            forward = [each for each in offered if isinstance(each, Inference) and each.method is BY_RULE]
-            looked_at = foremost(list(forward), allowance // 2 if level < 2 else allowance)
-            episode.look_at(looked_at)
-            allowance -= len(looked_at)
-            made, believed = [], reasoner.beliefs.believed
-            for inference in looked_at:
-                assert isinstance(inference, Inference)
-                news = tuple([each for each in inference.conclusions if each not in believed])
-                if not news or (held_out and any(map(held_out.given_away_by, inference.conclusions))):
-                    continue
-                # A rule that builds on its own results would use up the allowance.
-                if _builds(inference):
-                    builds[inference.premises[0]] += 1
-                    if builds[inference.premises[0]] > _BUILDS_OF_A_RULE:
-                        continue
-                made.append(inference)
-                found.append((inference, news, level))
-            if not (made and allowance):
-                break
-            seen = reasoner.agenda.offered
-            reasoner.step(made)
-            offered = list(reasoner.agenda.since(seen))
-    return _valued(found, episode)
+    def look(self, legal: list[Inference], allowance: int) -> None:
+        """Spend about `allowance` engine steps, evenly over the depth that the steps left can reach."""
+        episode, reasoner, leads = self._episode, self._reasoner, self._leads
+        end, rounds = episode.cost + allowance, episode.steps_left + _ROUNDS_FOR_LEFTOVERS
+        offered, added = legal, list[Clause]()
+        with suppress(LimitError):
+            for number in range(1, rounds + 1):
+                if self._relevance:
+                    offered = self._relevance.among(offered, added, (end - episode.cost) // 2)
+                leads.add(offered, number)
+                rounds_left = max(1, episode.steps_left - number, (rounds - number) // 2)
+                taken = leads.take((end - episode.cost) // (2 if self._relevance else rounds_left))
+                if not taken or (self._relevance and any(map(episode.problem.reward.worth, added))):
+                    break
+                taken = [lead for lead in taken if lead.inference in reasoner.agenda.pending]
+                episode.look_at([lead.inference for lead in taken])
+                seen = reasoner.agenda.offered
+                added = reasoner.step([lead.inference for lead in taken if self._follow(lead)]).added
+                self._note_unasked(added)
+                offered = reasoner.agenda.since(seen)
+            self.saw_all = not (leads or taken)
 
+    def _follow(self, lead: Lead) -> bool:
+        """Note what it concludes, and say whether the copy should make it."""
+        episode, inference, held_out = self._episode, lead.inference, self._episode.problem.held_out
+        conclusions, used_up = inference.conclusions, tuple[Clause, ...]()
+        if any(each.is_empty or (held_out and held_out.given_away_by(each)) for each in conclusions):
+            return False
+        if not (conclusions and self._leads.is_worth_following(lead, conclusions[0])):
+            return False
+        if revises := any(map(is_directive, conclusions)):
+            # The copy takes what a directive brings, but keeps what it takes away, for the other lines.
+            unasked, change = self._reasoner.preview(None), self._reasoner.preview(inference)
+            conclusions = tuple([each for each in change.added if each not in unasked.added])
+            used_up = tuple([each for each in change.removed if each not in unasked.removed])
+            self._reasoner.add([each for each in conclusions if not is_directive(each)])
+        if news := tuple([each for each in conclusions if not episode.knows(each)]):
+            self._note(Prospect(inference, inference.premises, news, used_up), lead.trail)
+        return bool(news) and not revises
 
-def _require_few(most: int, count: int, total: int | None) -> None:
-    """A round makes dozens of inferences at once, so it can open far more than any real step would."""
-    if total is None and count > most:
-        raise LimitError("too many inferences lie ahead")
+    def _note_unasked(self, added: Iterable[Clause]) -> None:
+        beliefs, trails = self._reasoner.beliefs, self._leads.trails
+        for clause in added:
+            if clause not in trails and clause in beliefs.believed:
+                parents = map(beliefs.clauses.__getitem__, beliefs.support(beliefs.believed[clause])[0] or ())
+                premises = tuple([each for each in parents if each in trails])
+                self._note(Prospect(None, premises, (clause,)), self._leads.trail_from(premises, clause))
 
+    def _note(self, prospect: Prospect, trail: Trail) -> None:
+        self.prospects.append(prospect)
+        gain = float(sum(map(self._episode.problem.reward.worth, prospect.news)))
+        for clause in prospect.news:
+            self._leads.trails.setdefault(clause, Trail(trail.steps, trail.earned + gain, trail.source))
 
-def _builds(inference: Inference) -> bool:
-    """Whether it concludes more of a predicate that it uses, and something larger than any fact it used."""
-    rule, *facts = inference.premises
-    conclusion = inference.conclusions[0]
-    if not (rule.variables and conclusion.is_fact) or any(fact.size >= conclusion.size for fact in facts):
-        return False
-    return any(fact.is_fact and fact.literal.name == conclusion.literal.name for fact in facts)
-
-
-def _valued(found: list[_Found], episode: ReasonerEpisode) -> list[Prospect]:
-    prospects, ahead_of = [], dict[Clause, float]()
-    for inference, news, level in reversed(found):
-        gain = float(sum(map(episode.problem.reward.worth, news)))
-        ahead = max([ahead_of.get(clause, 0) for clause in news])
-        for premise in inference.premises:
-            ahead_of[premise] = max(ahead_of.get(premise, 0), ahead, gain)
-        prospects.append(Prospect(inference, news, level, gain, ahead))
-    return prospects[::-1]
+    def _require_few(self, found: int, total: int | None) -> None:
+        """A round can open far more inferences than any real step would."""
+        if total is None and found > self._most_pending:
+            raise LimitError("too many inferences lie ahead")

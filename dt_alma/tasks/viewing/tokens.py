@@ -10,8 +10,9 @@ from dt_alma.reasoner.inference import BY_RULE, Inference, Method
 from dt_alma.tasks.episode import Option
 from dt_alma.tasks.viewing.appraising import Appraiser
 from dt_alma.tasks.viewing.columns import COLUMNS, LINKS, ROLE_COLUMNS, Role
-from dt_alma.tasks.viewing.describing import Describer, Description, heads_of
+from dt_alma.tasks.viewing.describing import Describer, Description
 from dt_alma.tasks.viewing.distances import Distances
+from dt_alma.tasks.viewing.effects import Effects
 from dt_alma.tasks.viewing.shortlisting import in_turns
 
 _PREMISES_OF_A_TABLE = 128
@@ -41,8 +42,7 @@ class TokenMaker(NamedTuple):
     appraise: Appraiser
     describe: Describer
     distance: Distances
-    ahead: dict[Option, float]
-    """What each inference leads to, where that has been looked at."""
+    effects: Effects
 
     def token(
         self,
@@ -53,19 +53,19 @@ class TokenMaker(NamedTuple):
         news: tuple[Clause, ...] = (),
     ) -> Token:
         described, distance = self.describe(clause), self.distance(clause)
-        ahead, premise_worth, effort, use = 0.0, 0.0, [], []
+        premise_worth, effort, use = 0.0, [], []
         if isinstance(option, Inference):
             # A forward rule comes before its facts, and they are what tell its inferences apart.
             premises = list(map(self.describe, reversed(option.premises)))
-            ahead, premise_worth = self.ahead.get(option, 0), max([each.worth for each in premises])
+            premise_worth = max([each.worth for each in premises])
             facts = sum([each.is_fact for each in option.premises])
             effort = [len(premises), facts, sum([each.size for each in option.premises])]
             use = [option.method is BY_RULE, option.method is Method.BACKWARD, not news, *effort]
             use += [each.identity for each in premises[:LINKS]]
-        numbers = [role, self.step, gain, ahead, premise_worth, distance, *use]
+        numbers = [role, self.step, gain, premise_worth, distance, *use]
         row = array("f", numbers + [0] * (ROLE_COLUMNS - len(numbers))).tobytes() + described.numbers
         row = row.ljust(COLUMNS * _BYTES_OF_A_NUMBER, b"\0")
-        rank = (distance, -max(described.worth, ahead), -self.step, clause.size, -premise_worth, *effort)
+        rank = (distance, -described.worth, -self.step, clause.size, -premise_worth, *effort)
         return Token(row, clause, described, self.step, rank, option, gain, news)
 
     def chief(self, conclusions: Sequence[Clause]) -> Clause:
@@ -104,6 +104,6 @@ class TokenMaker(NamedTuple):
     def _facets(self, clause: Clause) -> tuple[Hashable, int, float]:
         """Its kind, its distance and its worth."""
         if clause.is_fact:
-            return clause.literal.name, 0, self.appraise(clause.literal).worth
-        worth = max([self.appraise(head).worth for head in heads_of(clause)], default=0)
+            return clause.literal.name, 0, self.appraise.worth(clause.literal)
+        worth = self.effects[clause].adds
         return tuple([atom.name for atom in clause.head + clause.body]), self.distance(clause), worth

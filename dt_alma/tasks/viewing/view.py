@@ -14,24 +14,26 @@ import numpy as np
 
 from dt_alma.logic.clauses import Clause
 from dt_alma.logic.terms import signed
-from dt_alma.reasoner.inference import BY_RULE
 from dt_alma.tasks.episode import Episode, Option
 from dt_alma.tasks.reasoner_episode import ReasonerEpisode
 from dt_alma.tasks.rewards import Goal
 from dt_alma.tasks.viewing.appraising import Appraiser
 from dt_alma.tasks.viewing.candidates import FIRST_LOOKS, LOOKS_A_STEP, MOST_SHOWN, Candidates
-from dt_alma.tasks.viewing.columns import COLUMNS, Role
+from dt_alma.tasks.viewing.columns import BEGINS_PLAN, COLUMNS, FORESIGHT, OUTLOOK, Role
 from dt_alma.tasks.viewing.describing import Describer, heads_of, sides
 from dt_alma.tasks.viewing.distances import Distances
-from dt_alma.tasks.viewing.prospects import MOST_LOOKED_AT, look_ahead
+from dt_alma.tasks.viewing.effects import Effects
+from dt_alma.tasks.viewing.foresight import FIRST_ALLOWANCE, LATER_ALLOWANCE, Foresight
+from dt_alma.tasks.viewing.planning import Outlook, Planner, Plans
 from dt_alma.tasks.viewing.shortlisting import in_turns
 from dt_alma.tasks.viewing.tokens import Token, TokenMaker
 
 MOST_OPTIONS = MOST_SHOWN + 1
 """With waiting."""
-MOST_BELIEFS = 32
-MOST_PROSPECTS = 28
-_STEPS_BETWEEN_LOOKS_AHEAD = 8
+MOST_BELIEFS = 24
+MOST_TOKENS = MOST_OPTIONS + 1 + MOST_BELIEFS
+"""With the goal."""
+_MOST_PLANNED = 6
 _FINEST_UNIT = 16
 _MOST_WANTED = 1e24
 """Beyond any return, and in the finest unit still within single precision."""
@@ -56,14 +58,18 @@ class Viewer:
         heads = [head for rule in rules for head in heads_of(rule)]
         appraise = Appraiser(reward, heads, [fact.literal for fact in facts[:MOST_BELIEFS]])
         distance = Distances(rules, facts, appraise)
-        self._maker = TokenMaker(len(episode.moves), appraise, Describer(appraise), distance, {})
+        self._maker = TokenMaker(
+            len(episode.moves), appraise, Describer(appraise), distance, Effects(appraise)
+        )
         goals = [Clause.fact(reward.literal)] if isinstance(reward, Goal) else []
         self._goals = [self._maker.token(Role.GOAL, goal) for goal in goals]
         self._candidates = Candidates()
         self._beliefs: list[Token] = []
-        self._prospects: list[Token] = []
-        self._take_in(episode, rules + facts, FIRST_LOOKS, looks_ahead=True)
-        self.unit = _unit_of([*self._beliefs, *self._candidates.kept, *self._prospects])
+        self._foresight = Foresight(Planner([], reward.worth)).looking(episode, self._maker)
+        self._take_in(episode, rules + facts, FIRST_LOOKS)
+        self.unit = _unit_of(
+            [*self._beliefs, *self._candidates.kept], self._foresight.planner.worths.tolist()
+        )
         """Rewards are shown in multiples of this, so that their scale does not matter."""
 
     def copy(self) -> Self:
@@ -75,7 +81,8 @@ class Viewer:
         """`including` is a legal option that must be among those shown."""
         self._catch_up(episode)
         maker, to_go = self._maker, None if self._goals else _still_wanted(episode)
-        shown = self._candidates.shortlist(episode, maker, to_go)
+        plans = self._foresight.planner.plans(episode, 1 if self._goals else to_go)
+        shown = self._candidates.shortlist(episode, maker, to_go, plans.first_steps[:_MOST_PLANNED])
         if including and all(token.option != including for token in shown):
             episode.look_at([including])
             included = self._candidates.token(including, episode, maker)
@@ -85,12 +92,13 @@ class Viewer:
         if episode.may_wait:
             options.append(None)
             rows.append(maker.waiting())
-        rows += [token.row for token in (*self._goals, *self._beliefs, *self._prospects[:MOST_PROSPECTS])]
+        rows += [token.row for token in (*self._goals, *self._beliefs)]
         situation = (
             *(maker.step, episode.steps_left, to_go is None, to_go or 0, self.unit),
             *(episode.expects_observations, bool(self._goals), 0),
         )
-        tokens = np.frombuffer(b"".join(rows), np.float32).reshape(-1, COLUMNS)
+        tokens = np.frombuffer(bytearray().join(rows), np.float32).reshape(-1, COLUMNS)
+        self._write_outlooks(tokens[: len(options)], shown, plans)
         return View(tokens, np.array(situation, np.float32), options)
 
     def _catch_up(self, episode: ReasonerEpisode) -> None:
@@ -104,30 +112,24 @@ class Viewer:
             facts = [token.clause for token in self._beliefs if token.clause.is_fact]
             distance = Distances([*maker.distance.rules, *rules], facts, maker.appraise)
             self._maker = maker._replace(distance=distance)
-        looks_ahead = bool(unasked) or maker.step % _STEPS_BETWEEN_LOOKS_AHEAD == 0
-        self._take_in(episode, added, LOOKS_A_STEP, looks_ahead)
+        self._foresight = self._foresight.after(episode, self._maker, added, chosen)
+        self._take_in(episode, added, LOOKS_A_STEP)
 
-    def _take_in(self, episode: ReasonerEpisode, added: list[Clause], looks: int, looks_ahead: bool) -> None:
-        candidates, believed = self._candidates, episode.reasoner.beliefs.believed
+    def _take_in(self, episode: ReasonerEpisode, added: list[Clause], looks: int) -> None:
+        candidates = self._candidates
         due = candidates.due(episode, self._maker, looks)
-        if looks_ahead and BY_RULE in episode.problem.rationed:
-            self._look_ahead(episode, [*(token.option for token in candidates.kept if token.option), *due])
         candidates.kept = candidates.kept + [candidates.token(each, episode, self._maker) for each in due]
-        pending = episode.agenda.pending
-        self._prospects = [
-            token for token in self._prospects if token.clause not in believed and token.option not in pending
-        ]
         self._believe(episode, added)
 
-    def _look_ahead(self, episode: ReasonerEpisode, legal: list[Option]) -> None:
-        prospects = look_ahead(episode, legal, self._maker.foremost)
-        maker = self._maker = self._maker._replace(ahead={each.inference: each.ahead for each in prospects})
-        later = [each for each in prospects if each.level]
-        later.sort(key=lambda each: (-max(each.gain, each.ahead), each.level, -each.gain))
-        self._prospects = [
-            maker.token(Role.PROSPECT, maker.chief(each.news), each.inference, each.gain, each.news)
-            for each in later
+    def _write_outlooks(self, rows: np.ndarray, shown: list[Token], plans: Plans) -> None:
+        """`rows` are those of the options: the inferences `shown`, and perhaps waiting."""
+        unplanned = [Outlook(plans.after_passing + token.gain) for token in shown]
+        outlooks = [
+            plans.outlooks.get(token.clause, other) for token, other in zip(shown, unplanned, strict=True)
         ]
+        rows[:, OUTLOOK] = [*outlooks, Outlook(plans.after_passing)][: len(rows)]
+        rows[: len(shown), BEGINS_PLAN] = [token.option in plans.first_steps[:1] for token in shown]
+        rows[:, FORESIGHT] = self._foresight.saw_all, self._foresight.strayed, plans.steps_used
 
     def _believe(self, episode: ReasonerEpisode, added: list[Clause]) -> None:
         maker = self._maker
@@ -135,10 +137,10 @@ class Viewer:
             added = nsmallest(MOST_BELIEFS, added, key=maker.prominence)
         beliefs = self._beliefs + [maker.token(Role.BELIEF, clause) for clause in added]
         beliefs = [token for token in beliefs if episode.knows(token.clause)]
-        # Prospects show what forward rules make of their facts, which leaves less need for either.
-        most = MOST_BELIEFS - min(len(self._prospects), MOST_PROSPECTS) * 3 // 4
-        if len(beliefs) > most:
-            beliefs = in_turns(beliefs, most, kind=Token.kind, rank=attrgetter("rank"), delay=self._delay)
+        if len(beliefs) > MOST_BELIEFS:
+            beliefs = in_turns(
+                beliefs, MOST_BELIEFS, kind=Token.kind, rank=attrgetter("rank"), delay=self._delay
+            )
         self._beliefs = beliefs
 
     def _delay(self, belief: Token) -> int:
@@ -161,7 +163,7 @@ def view_of(episode: Episode, including: Action = None) -> View:
 
 def most_engine_steps(episode: Episode) -> int:
     """About the most that viewing and playing an episode from its start can cost."""
-    return FIRST_LOOKS + MOST_LOOKED_AT + episode.horizon * (LOOKS_A_STEP + 2)
+    return FIRST_LOOKS + FIRST_ALLOWANCE + episode.horizon * (LOOKS_A_STEP + LATER_ALLOWANCE // 8 + 2)
 
 
 def _still_wanted(episode: Episode) -> float | None:
@@ -172,9 +174,10 @@ def _still_wanted(episode: Episode) -> float | None:
     return float(max(-_MOST_WANTED, min(episode.target - episode.total - unavoidable, _MOST_WANTED)))
 
 
-def _unit_of(tokens: Sequence[Token]) -> float:
+def _unit_of(tokens: Sequence[Token], foreseen: list[float]) -> float:
     """What the worths in view are all multiples of; or else the least of them."""
-    worths = {abs(each) for token in tokens for each in (token.described.worth, token.gain) if each}
+    shown = [each for token in tokens for each in (token.described.worth, token.gain)]
+    worths = {abs(each) for each in shown + foreseen if each}
     least, common = min(worths, default=1), gcd(*(round(each * 1e6) for each in worths)) / 1e6
     return common if common * _FINEST_UNIT >= least else least
 

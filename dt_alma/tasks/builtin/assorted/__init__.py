@@ -13,7 +13,7 @@ from dt_alma.reasoner.language import read_knowledge
 from dt_alma.reasoner.reasoner import Reasoner
 from dt_alma.tasks.builtin.assorted.draft import DROSS, GOLD, Draft, Sentence
 from dt_alma.tasks.builtin.assorted.machines import add_machines
-from dt_alma.tasks.builtin.assorted.worlds import add_map, add_recipes, add_tables
+from dt_alma.tasks.builtin.assorted.worlds import add_map, add_pipelines, add_plots, add_recipes, add_tables
 from dt_alma.tasks.rewards import Count
 
 # Rules that resolve with each other grow by half at each step, so those problems are kept shorter.
@@ -21,19 +21,26 @@ _HORIZONS = {
     "if": [*range(3, 17), *range(5, 15), *range(6, 13), *range(7, 13)],
     "fif": [*range(3, 31), *range(5, 17), *range(5, 17), *range(7, 15), *range(7, 15)],
 }
+_CURVES: list[Callable[[float], float]] = [
+    lambda amount: min(amount, 6),
+    lambda amount: min(amount, 30) ** 2,
+    lambda amount: amount * (amount >= 4),
+    lambda amount: amount * (amount % 2 == 0),
+]
+"""Rewards that are no sums: capped, squared, from a threshold on, and for even amounts."""
 _GOAL_LEVELS = 6
 _MOST_GOAL_BELIEFS = 300
 
 
 def draw(rng: Random) -> dict[str, Any]:
     draft = Draft(rng)
-    is_endless = draft.chance(0.68)
-    arrow = "if" if draft.chance(0.8 if is_endless else 0.3) else "fif"
+    is_endless = draft.chance(0.72)
+    arrow = "if" if draft.chance(0.85 if is_endless else 0.5) else "fif"
     steps = rng.choice(_HORIZONS[arrow])
     if is_endless:
         add_machines(draft)
     else:
-        _add_world(draft, steps if arrow == "fif" else steps // 2)
+        _add_world(draft, arrow, steps if arrow == "fif" else steps // 2)
     drawn: dict[str, Any] = {"steps": steps, "ration": ["resolution" if arrow == "if" else "forward"]}
     if not is_endless and draft.chance(0.15) and (goal := _far_fact(draft)):
         drawn["goal"] = goal
@@ -46,21 +53,26 @@ def draw(rng: Random) -> dict[str, Any]:
         texts = _with_forward_rules(draft, drawn["ration"])
     rng.shuffle(texts)
     observations = defaultdict(list)
+    for text in [sentence.text(arrow) for sentence in draft.late]:
+        texts.remove(text)
+        observations[rng.randint(1 + steps // 4, max(1, 2 * steps // 3))].append(text)
     for _ in range(min(len(texts) - 2, draft.weighted(16, 3, 1))):
         observations[rng.randint(1, max(1, 2 * steps // 3))].append(texts.pop())
     return drawn | {"kb": "".join(f"{text}.\n" for text in texts), "observations": dict(observations)}
 
 
-def _add_world(draft: Draft, reach: int) -> None:
+def _add_world(draft: Draft, arrow: str, reach: int) -> None:
     """One that is too large to be used up in `reach` inferences."""
-    rng, kind = draft.rng, draft.weighted(4, 4, 2)
+    rng, kind = draft.rng, draft.weighted(3, 3, 2, 4 if arrow == "if" else 1, 0 if arrow == "if" else 1.5)
     if kind == 0:
         add_map(draft, rng.randint(3 + reach // 2, 5 + reach))
     elif kind == 1:
         add_recipes(draft, rng.randint(3 + reach, 6 + 3 * reach // 2))
-    else:
+    elif kind == 2:
         add_tables(draft, rng.randint(2, 5))
-    if draft.chance(0.1):
+    else:
+        (add_pipelines if kind == 3 else add_plots)(draft)
+    if draft.chance(0.15):
         add_machines(draft)
 
 
@@ -81,14 +93,16 @@ def _priced(draft: Draft) -> Callable[[Clause], float]:
     prices = {GOLD: rng.randint(1, 3), rng.choice(DROSS): rng.choice((-3, -2, -1, -1, 1, 2))}
     if draft.things and draft.chance(0.7):
         prices = {thing: rng.choice((-3, -2, -1, 0, 0, 1, 2, 3, 5, 8, 13, 25)) for thing in draft.things}
-    counts = {Count(symbol): unit * price for symbol, price in prices.items() if price}
+    counts = {Count(symbol): price for symbol, price in prices.items() if price}
     predicates = sorted({each.head.partition("(")[0] for each in draft.sentences if each.body})
     paying = rng.sample(predicates, rng.randint(1, len(predicates))) if draft.chance(0.4) else predicates
+
+    curve = rng.choice(_CURVES) if draft.chance(0.3) else float
 
     def score(clause: Clause) -> float:
         if not (clause.is_fact and clause.literal.name in paying):
             return 0
-        return sum([price * count.worth(clause) for count, price in counts.items()])
+        return unit * curve(sum([price * count.worth(clause) for count, price in counts.items()]))
 
     return score
 

@@ -32,6 +32,8 @@ class Draft:
         self.sentences: list[Sentence] = []
         self.things: list[str] = []
         """Constants that a reward may put a price on."""
+        self.late: list[Sentence] = []
+        """Those of the sentences that are to be observed during the episode."""
         self._numbers = count()
 
     def name(self, stem: str) -> str:

@@ -1,5 +1,7 @@
 """Knowledge bases that are mostly facts or ground rules: maps to walk, recipes to follow, tables to join."""
 
+from itertools import pairwise
+
 from dt_alma.tasks.builtin.assorted.draft import Draft, atom
 
 
@@ -99,3 +101,50 @@ def add_tables(draft: Draft, rules: int) -> None:
             draft.add(f"{relations[-1]}(X, {draft.wrapped('Z', draft.weighted(5, 2, 1, 1), 1)})", *body)
         else:
             draft.add(f"{first}(X, Z)", *body)
+
+
+def add_pipelines(draft: Draft) -> None:
+    """Items that pass through stages and pay at the end, and chores that pay a little at once."""
+    rng, chore = draft.rng, draft.name("p")
+    for _ in range(rng.randint(1, 2)):
+        shared = draft.name("p") if draft.chance(0.5) else None
+        stages = [
+            atom(shared, [draft.name("c"), "X"]) if shared else atom(draft.name("p"), ["X"])
+            for _ in range(rng.randint(1, 4))
+        ]
+        tools = [draft.name("p")] if draft.chance(0.35) else []
+        for tool in tools:
+            (draft.lock if draft.chance(0.4) else draft.add)(tool)
+        for stage, following in pairwise(stages):
+            draft.add(following, stage)
+        draft.add(f"{draft.name('p')}(X, {draft.treasure(rng.randint(2, 7))})", stages[-1], *tools)
+        if draft.chance(0.5):
+            draft.add(f"{draft.name('p')}({draft.wrapped('X', 1, 0.6)})", rng.choice(stages))
+        is_late = draft.chance(0.5)
+        for _ in range(rng.randint(2, 6)):
+            draft.things.append(thing := draft.name("c"))
+            draft.add(stages[0].replace("X", draft.wrapped(thing, draft.weighted(6, 1, 1), 1)))
+            if is_late and draft.chance(0.85):
+                draft.late.append(draft.sentences[-1])
+    draft.add(f"{draft.name('p')}({draft.wrapped('X', 1, 1)})", f"{chore}(X)")
+    for _ in range(rng.randint(2, 8)):
+        draft.add(f"{chore}({draft.name('c')})")
+
+
+def add_plots(draft: Draft) -> None:
+    """Plots that can each be put to one use, which takes it away. Some uses pay only beside others."""
+    rng = draft.rng
+    plots = [draft.name("c") for _ in range(rng.randint(2, 5))]
+    draft.things += (names := [draft.name("c") for _ in range(rng.randint(2, 4))])
+    uses = [draft.wrapped(name, rng.randint(0, 4), 1) for name in names]
+    for plot, neighbour in pairwise([*plots, None]):
+        draft.add(f"free({plot})")
+        if neighbour:
+            draft.add(f"near({plot}, {neighbour})")
+    for use in uses:
+        draft.add(f"use({use})")
+    draft.add("update(quote(free(`P)), quote(put(`P, `U)))", "free(P)", "use(U)")
+    for _ in range(rng.randint(1, 3)):
+        needs = [f"put(P, {rng.choice(uses)})"]
+        needs += ["near(P, Q)", f"put(Q, {rng.choice(uses)})"] if draft.chance(0.6) else []
+        draft.add(f"{draft.name('p')}(P, {draft.treasure(rng.randint(2, 9))})", *needs)
