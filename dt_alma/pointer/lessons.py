@@ -13,8 +13,7 @@ from torch.nn.functional import smooth_l1_loss
 from dt_alma.learning.device import tensor
 from dt_alma.pointer.network import PointerNetwork
 from dt_alma.pointer.scoring import outputs_of
-from dt_alma.tasks.episode import Choice
-from dt_alma.tasks.viewing.columns import RETURN_TO_GO, STEPS_TO_GO, UNIT
+from dt_alma.tasks.viewing.columns import STEPS_TO_GO, UNIT
 from dt_alma.tasks.viewing.view import MOST_OPTIONS, View
 
 _TOLERANCE = 0.03
@@ -40,13 +39,6 @@ class Lesson(NamedTuple):
             if option in returns:
                 regrets[place] = min(1, (best - returns[option]) / scale)
         return Lesson(view.tokens, view.situation, regrets, steps_to_go)
-
-    @staticmethod
-    def in_hindsight(view: View, choice: Choice, surplus: float) -> Lesson:
-        """A step that was aimed at one return, as a lesson in earning the `surplus` more that it led to."""
-        situation = view.situation.copy()
-        situation[RETURN_TO_GO] += surplus
-        return Lesson.of(view._replace(situation=situation), {choice: 1})
 
     def told(self) -> Lesson:
         """With its steps to go in the situation, unless that already asks for some."""

@@ -15,7 +15,7 @@ from dt_alma.tasks.viewing.tokens import TokenMaker
 FIRST_ALLOWANCE, LATER_ALLOWANCE = 192, 64
 _ALLOWANCE_FOR_A_GOAL = 1_000
 """Until a way to the goal is found, nothing tells one inference from another."""
-_STEPS_BETWEEN_LOOKS, _FEWEST_STEPS_WORTH_A_LOOK = 8, 3
+_STEPS_BETWEEN_LOOKS, _FEWEST_STEPS_WORTH_A_LOOK = 10, 6
 _MOST_FIRST_LEADS = 400
 
 

@@ -163,7 +163,7 @@ def view_of(episode: Episode, including: Action = None) -> View:
 
 def most_engine_steps(episode: Episode) -> int:
     """About the most that viewing and playing an episode from its start can cost."""
-    return FIRST_LOOKS + FIRST_ALLOWANCE + episode.horizon * (LOOKS_A_STEP + LATER_ALLOWANCE // 8 + 2)
+    return FIRST_LOOKS + FIRST_ALLOWANCE + episode.horizon * (LOOKS_A_STEP + LATER_ALLOWANCE // 10 + 2)
 
 
 def _still_wanted(episode: Episode) -> float | None:
