@@ -8,7 +8,7 @@ from functools import partial
 from itertools import chain
 from math import copysign, expm1, inf, log1p
 from random import Random
-from statistics import fmean
+from statistics import fmean, median
 from typing import Any, NamedTuple
 
 from torch import Tensor
@@ -19,6 +19,7 @@ from dt_alma.pointer.learner import PointerLearner
 from dt_alma.pointer.lessons import Lesson, packed, unpacked
 from dt_alma.pointer.network import PointerNetwork
 from dt_alma.pointer.policy import PointerPolicy
+from dt_alma.pointer.proof_lessons import drawn_problem, lessons_in_proving
 from dt_alma.pointer.settings import ImproveSettings
 from dt_alma.pointer.teaching import Teacher
 from dt_alma.policies.policy import roll_out
@@ -28,9 +29,13 @@ from dt_alma.tasks.budget import Budget
 from dt_alma.tasks.episode import Episode
 from dt_alma.tasks.reasoner_episode import ReasonerEpisode, start_episodes
 from dt_alma.tasks.task import Task
+from dt_alma.tasks.viewing.view import Viewer
 
 _MOST_LESSONS = 20_000
-_SHARE_OF_AIMING = 0.4
+_SHARE_OF_AIMING, _SHARE_OF_PROVING = 0.2, 0.2
+_ROUNDS_GAINING_SIGHT, _LAST_BLINDNESS = 0.6, 0.2
+"""As shares: of all rounds, and of the first round's blind episodes."""
+_MOST_TIMES_THE_MEDIAN = 20
 _AIMING_HORIZONS = (3, 4, 4, 5, 5, 5, 6, 6, 6, 6, 7, 8)
 _VALIDATION_PROBLEMS = 4
 """For each episode of a round."""
@@ -43,6 +48,7 @@ class _Harvest(NamedTuple):
     best: list[tuple[int, Lesson]]
     """Each with the place of its episode."""
     aiming: list[Lesson]
+    proving: list[Lesson]
     merits: list[float]
     returns: list[float]
     picks: Picks
@@ -61,6 +67,7 @@ class PolicyIteration(PointerLearner):
         self.engine_steps = 0
         self._best: deque[Lesson] = deque(maxlen=_MOST_LESSONS)
         self._aiming: deque[Lesson] = deque(maxlen=_MOST_LESSONS // 2)
+        self._proving: deque[Lesson] = deque(maxlen=_MOST_LESSONS // 2)
 
     @abstractmethod
     def unaided(self) -> float:
@@ -81,6 +88,7 @@ class PolicyIteration(PointerLearner):
         for harvest in ordered_map(partial(self._harvest, round_number, left), range(process_count())):
             self._gather(harvest)
             self._aiming += harvest.aiming
+            self._proving += harvest.proving
             self.engine_steps += harvest.engine_steps
             self.is_spent |= harvest.was_cut_short
 
@@ -93,12 +101,18 @@ class PolicyIteration(PointerLearner):
         for episode in aimed:
             episode.horizon = min(episode.horizon, episode.rng.choice(_AIMING_HORIZONS))
         aiming = lessons_in_aiming(self.network, [each for each in aimed if not each.denials])
+        seeds = [f"{self.seed}/{round_number}/{each}" for each in range(self.settings.proofs)]
+        drawn = [drawn_problem(Random(each).getrandbits(62)) for each in seeds[share :: process_count()]]
+        proving = lessons_in_proving(self.network, drawn, round_number)
+        blindness = max(_LAST_BLINDNESS, 1 - round_number / self.rounds / _ROUNDS_GAINING_SIGHT)
+        for episode in searched[: int(self.settings.blind * blindness * len(searched))]:
+            episode.notes[Viewer] = Viewer(episode, looks_ahead=False)
         teacher, tape = self._teacher_of(searched), Tape()
         tape.play(teacher, searched)
         merits, returns = list(map(teacher.merit, searched)), [float(each.total) for each in searched]
         places: dict[Episode, int] = {episode: place for place, episode in enumerate(searched)}
         best = [(places[episode], lesson) for episode, lesson in teacher.lessons]
-        return _Harvest(best, aiming, merits, returns, tape.picks, budget.spent, teacher.ran_short)
+        return _Harvest(best, aiming, proving, merits, returns, tape.picks, budget.spent, teacher.ran_short)
 
     def _start(self, numbers: Sequence[int], budget: Budget) -> list[ReasonerEpisode]:
         episodes = start_episodes(self.task, numbers, seed=self.seed)
@@ -109,20 +123,27 @@ class PolicyIteration(PointerLearner):
     def loss(self, rng: Random) -> Tensor | None:
         size = self.settings.batch_size
         assert size
-        aiming = rng.sample(self._aiming, min(len(self._aiming), round(_SHARE_OF_AIMING * size)))
-        batch = aiming + rng.sample(self._best, min(len(self._best), size - len(aiming)))
+        batch: list[Lesson] = []
+        for lessons, share in ((self._aiming, _SHARE_OF_AIMING), (self._proving, _SHARE_OF_PROVING)):
+            batch += rng.sample(lessons, min(len(lessons), round(share * size)))
+        batch += rng.sample(self._best, min(len(self._best), size - len(batch)))
         return self.loss_on_my_share(batch) if batch else None
 
     def trial(self, rounds_done: int) -> dict[str, float]:
         return {"return": self.unaided(), "searched": self.searched(), "engine_steps": self.engine_steps}
 
     def state_dict(self) -> dict[str, Any]:
-        lessons = {"best": packed(self._best), "aiming": packed(self._aiming)}
+        lessons = {
+            "best": packed(self._best),
+            "aiming": packed(self._aiming),
+            "proving": packed(self._proving),
+        }
         return lessons | {"engine_steps": self.engine_steps, "is_spent": self.is_spent}
 
     def load_state_dict(self, state: dict[str, Any]) -> None:
         self._best += unpacked(state["best"])
         self._aiming += unpacked(state["aiming"])
+        self._proving += unpacked(state["proving"])
         self.engine_steps, self.is_spent = state["engine_steps"], state["is_spent"]
 
 
@@ -206,6 +227,7 @@ class OnOneProblem(PolicyIteration):
 
 
 def _typical(returns: Sequence[float]) -> float:
-    """A geometric mean, so that the few problems whose returns are huge do not drown the others."""
-    mean = fmean([copysign(log1p(abs(each)), each) for each in returns])
+    """A geometric mean of capped returns, so that the few that are huge do not drown the others."""
+    cap = _MOST_TIMES_THE_MEDIAN * max(1, median(map(abs, returns)))
+    mean = fmean([copysign(log1p(min(abs(each), cap)), each) for each in returns])
     return copysign(expm1(abs(mean)), mean)

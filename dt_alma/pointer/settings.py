@@ -39,6 +39,15 @@ class ImproveSettings(Settings):
     aiming: int = setting(
         0, "Short problems on which a round also practises hitting targets.", at_least=0, at_most=10_000
     )
+    proofs: int = setting(
+        0, "Drawn goals on which a round also practises driving the prover.", at_least=0, at_most=10_000
+    )
+    blind: float = setting(
+        0.0,
+        "The share of a family's episodes that are played with no look ahead, at first. It falls to a fifth.",
+        at_least=0,
+        at_most=1,
+    )
     updates: int | None = setting(
         None,
         "Updates in a round. 0 switches learning off." + _varying("updates"),

@@ -21,6 +21,8 @@ _MOST_FIRST_LEADS = 400
 
 class Foresight(NamedTuple):
     planner: Planner
+    is_blind: bool = False
+    """Whether it never looks, as in some of the episodes that a network practises on."""
     saw_all: bool = False
     """Whether the last look ran out of leads before it ran out of engine steps."""
     strayed: int = 0
@@ -37,6 +39,8 @@ class Foresight(NamedTuple):
         return self._replace(strayed=self.strayed + len(unforeseen))
 
     def looking(self, episode: ReasonerEpisode, maker: TokenMaker) -> Foresight:
+        if self.is_blind:
+            return self
         legal, allowance = episode.legal, LATER_ALLOWANCE if episode.moves else FIRST_ALLOWANCE
         if episode.denials:
             allowance = _ALLOWANCE_FOR_A_GOAL
@@ -45,4 +49,4 @@ class Foresight(NamedTuple):
         leads = Leads(episode.steps_left, maker.effects, lambda rule: maker.distance(rule) >= UNREACHABLE)
         scout = Scout(episode, leads)
         scout.look(legal, allowance)
-        return Foresight(self.planner.knowing(scout.prospects, episode), scout.saw_all)
+        return Foresight(self.planner.knowing(scout.prospects, episode), saw_all=scout.saw_all)

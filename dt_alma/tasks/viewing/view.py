@@ -52,7 +52,7 @@ class View(NamedTuple):
 class Viewer:
     """Its lists are replaced and never changed, so copies can share them."""
 
-    def __init__(self, episode: ReasonerEpisode) -> None:
+    def __init__(self, episode: ReasonerEpisode, *, looks_ahead: bool = True) -> None:
         reward, reasoner = episode.problem.reward, episode.reasoner
         rules, facts = _rules_and_their_facts([*reasoner.beliefs.believed, *reasoner.goals])
         heads = [head for rule in rules for head in heads_of(rule)]
@@ -65,7 +65,7 @@ class Viewer:
         self._goals = [self._maker.token(Role.GOAL, goal) for goal in goals]
         self._candidates = Candidates()
         self._beliefs: list[Token] = []
-        self._foresight = Foresight(Planner([], reward.worth)).looking(episode, self._maker)
+        self._foresight = Foresight(Planner([], reward.worth), not looks_ahead).looking(episode, self._maker)
         self._take_in(episode, rules + facts, FIRST_LOOKS)
         self.unit = _unit_of(
             [*self._beliefs, *self._candidates.kept], self._foresight.planner.worths.tolist()

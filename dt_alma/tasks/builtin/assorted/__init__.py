@@ -12,6 +12,7 @@ from dt_alma.logic.clauses import Clause
 from dt_alma.reasoner.language import read_knowledge
 from dt_alma.reasoner.reasoner import Reasoner
 from dt_alma.tasks.builtin.assorted.draft import DROSS, GOLD, Draft, Sentence
+from dt_alma.tasks.builtin.assorted.goals import add_goal
 from dt_alma.tasks.builtin.assorted.machines import add_machines
 from dt_alma.tasks.builtin.assorted.worlds import add_map, add_pipelines, add_plots, add_recipes, add_tables
 from dt_alma.tasks.rewards import Count
@@ -28,12 +29,13 @@ _CURVES: list[Callable[[float], float]] = [
     lambda amount: amount * (amount % 2 == 0),
 ]
 """Rewards that are no sums: capped, squared, from a threshold on, and for even amounts."""
-_GOAL_LEVELS = 6
-_MOST_GOAL_BELIEFS = 300
+_SHARE_OF_GOALS = 0.04
 
 
 def draw(rng: Random) -> dict[str, Any]:
     draft = Draft(rng)
+    if draft.chance(_SHARE_OF_GOALS):
+        return _with_goal(draft)
     is_endless = draft.chance(0.72)
     arrow = "if" if draft.chance(0.85 if is_endless else 0.5) else "fif"
     steps = rng.choice(_HORIZONS[arrow])
@@ -42,11 +44,7 @@ def draw(rng: Random) -> dict[str, Any]:
     else:
         _add_world(draft, arrow, steps if arrow == "fif" else steps // 2)
     drawn: dict[str, Any] = {"steps": steps, "ration": ["resolution" if arrow == "if" else "forward"]}
-    if not is_endless and draft.chance(0.15) and (goal := _far_fact(draft)):
-        drawn["goal"] = goal
-        if arrow == "if" and draft.chance(0.5):
-            drawn["ration"].append("backward")
-    elif draft.chance(0.12 if is_endless else 0.35):
+    if draft.chance(0.12 if is_endless else 0.35):
         drawn["score"] = _priced(draft)
     texts = [sentence.text(arrow) for sentence in dict.fromkeys(draft.sentences)]
     if is_endless and arrow == "if" and draft.chance(0.12):
@@ -59,6 +57,14 @@ def draw(rng: Random) -> dict[str, Any]:
     for _ in range(min(len(texts) - 2, draft.weighted(16, 3, 1))):
         observations[rng.randint(1, max(1, 2 * steps // 3))].append(texts.pop())
     return drawn | {"kb": "".join(f"{text}.\n" for text in texts), "observations": dict(observations)}
+
+
+def _with_goal(draft: Draft) -> dict[str, Any]:
+    rng, arrow = draft.rng, draft.rng.choice(("if", "fif"))
+    goal = add_goal(draft, rng.randint(2, 15 if arrow == "fif" else 7))
+    ration = ["forward"] if arrow == "fif" else ["resolution", "backward"][: 1 + draft.chance(0.25)]
+    texts = [f"{sentence.text(arrow)}.\n" for sentence in dict.fromkeys(draft.sentences)]
+    return {"kb": "".join(rng.sample(texts, len(texts))), "goal": goal, "steps": 30, "ration": ration}
 
 
 def _add_world(draft: Draft, arrow: str, reach: int) -> None:
@@ -105,13 +111,3 @@ def _priced(draft: Draft) -> Callable[[Clause], float]:
         return unit * curve(sum([price * count.worth(clause) for count, price in counts.items()]))
 
     return score
-
-
-def _far_fact(draft: Draft) -> str | None:
-    """One of those that take the most rounds of forward chaining to derive."""
-    clauses = read_knowledge("".join(f"{each.text('fif')}." for each in draft.sentences))
-    reasoner, farthest = Reasoner(clauses), list[Clause]()
-    for _ in range(draft.rng.randint(2, _GOAL_LEVELS)):
-        if len(reasoner.beliefs.believed) < _MOST_GOAL_BELIEFS:
-            farthest = reasoner.step().added or farthest
-    return str(draft.rng.choice(farthest)) if farthest else None
