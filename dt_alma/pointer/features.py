@@ -13,7 +13,7 @@ from dt_alma.pointer.relations import Relations
 from dt_alma.tasks.viewing import columns
 from dt_alma.tasks.viewing.columns import Role
 
-FEATURES = 191
+FEATURES = 195
 _OWN_WORTHS = [columns.GAIN, columns.RATE, columns.PREMISE_WORTH, columns.WORTH, columns.BODY_WORTH]
 _STEPS_TOLD_APART, _LONGEST_HORIZON = 10, 40
 _AMOUNTS_TOLD_APART = 16

@@ -22,7 +22,6 @@ _Column = tuple[str, int]
 
 _MOST_RULES, _MOST_RULES_OF_A_PATTERN, _MOST_SOURCES, _MOST_COMPARED = 2_000, 500, 200, 16
 _UNEXPLORED_STEPS = 10
-_MOST_NEIGHBOURS, _MENTIONS_OF_A_HUB = 400, 40
 
 
 class Estimates:
@@ -41,7 +40,7 @@ class Estimates:
     def __init__(self, program: Program, clauses: Iterable[Clause]) -> None:
         self._program = program
         self._modes: set[Term] = set()
-        self._mentions: defaultdict[Term, list[Term]] = defaultdict(list)
+        self.mentions: defaultdict[Term, list[Term]] = defaultdict(list)
         """The heads in which each ground argument stands."""
         self._open: set[_Column] = set()
         """Those in which a clause builds a term, or allows any."""
@@ -51,7 +50,7 @@ class Estimates:
             for head in clause.head:
                 for place, arg in enumerate(head.args):
                     if not arg.variables:
-                        self._mentions[arg].append(head)
+                        self.mentions[arg].append(head)
                     elif not any(arg in atom.args for atom in clause.body):
                         self._open.add((head.name, place))
         self._by_rules: dict[Term, float] = {}
@@ -64,13 +63,13 @@ class Estimates:
         """One for a fact, and two for each rule: to instantiate it, and to hand its answer back."""
         if is_condition(atom) or self._program.count_facts(atom):
             return 1
-        if (pattern := self._pattern(atom)) not in self._by_rules:
+        if (pattern := self.pattern(atom)) not in self._by_rules:
             self._settle(pattern)
         return self._by_rules[pattern]
 
     def steps_to_meet(self, atom: Term, place: int, constants: Iterable[Term]) -> float:
         """The same, for a proof that draws that argument from a clause that mentions one of `constants`."""
-        sources = self._sources_of(self._pattern(atom), place)
+        sources = self._sources_of(self.pattern(atom), place)
         least = min(
             [steps for column in sources.keys() & self._open for steps, _ in sources[column]], default=inf
         )
@@ -81,25 +80,14 @@ class Estimates:
                         least = steps
         return least
 
-    def hops_from(self, constant: Term, places: tuple[int, int] | None = None) -> dict[Term, int]:
-        """How many facts lie between it and the constants near it. What is mentioned everywhere links none.
-
-        With `places`, a fact leads only from its argument at the first to that at the second.
-        """
-        hops, reached = {constant: 0}, [constant]
-        for each in reached:
-            heads = self._mentions.get(each, ())
-            if len(hops) < _MOST_NEIGHBOURS and (each is constant or len(heads) <= _MENTIONS_OF_A_HUB):
-                for arg in [arg for head in heads[:_MOST_NEIGHBOURS] for arg in _linked(head, each, places)]:
-                    if arg not in hops and not arg.variables and arg not in self._modes:
-                        hops[arg] = hops[each] + 1
-                        reached.append(arg)
-        return hops
-
     def is_mode(self, term: Term) -> bool:
         return term in self._modes
 
-    def _pattern(self, atom: Term) -> Term:
+    def is_open(self, atom: Term) -> bool:
+        """Whether it can hold of a term that no fact states."""
+        return any((atom.name, place) in self._open for place in range(len(atom.args)))
+
+    def pattern(self, atom: Term) -> Term:
         fresh = map(variable, count(-1, -1))
 
         def blanked(arg: Term) -> Term:
@@ -109,12 +97,12 @@ class Estimates:
 
         return compound(atom.name, tuple(map(blanked, atom.args)))
 
-    def _rules_for(self, pattern: Term) -> list[tuple[Clause, list[Term]]]:
+    def rules_for(self, pattern: Term) -> list[tuple[Clause, list[Term]]]:
         """Each with the patterns of its body."""
         if pattern not in self._bodies:
             rules = islice(self._program.rules_for(pattern), _MOST_RULES_OF_A_PATTERN)
             fitting = [rule for rule in rules if unify(rule.head[0], pattern) is not None]
-            self._bodies[pattern] = [(rule, list(map(self._pattern, rule.body))) for rule in fitting]
+            self._bodies[pattern] = [(rule, list(map(self.pattern, rule.body))) for rule in fitting]
         return self._bodies[pattern]
 
     def _settle(self, root: Term) -> None:
@@ -128,7 +116,7 @@ class Estimates:
             explored.append(pattern)
             if is_condition(pattern) or _meets_any(pattern, self._facts_for(pattern)):
                 heappush(heap, (1, next(order), pattern))
-            for _, body in self._rules_for(pattern):
+            for _, body in self.rules_for(pattern):
                 rules += 1
                 for premise in body:
                     reached += [premise] * (premise not in users)
@@ -171,30 +159,22 @@ class Estimates:
 
     def _passed_down(self, pattern: Term, place: int) -> Iterator[tuple[float, Term, int]]:
         """Each premise that a rule takes that argument from, after the steps of the rest of the rule."""
-        for rule, body in self._rules_for(pattern):
+        for rule, body in self.rules_for(pattern):
             arg, steps = rule.head[0].args[place], list(map(self._steps_of, body))
             for atom, premise, own in zip(rule.body, body, steps, strict=True) if inf not in steps else ():
                 if arg.variables and arg in atom.args:
                     yield 2 + sum(steps) - own, premise, atom.args.index(arg)
 
     def _columns_of(self, constant: Term) -> dict[_Column, list[Term]]:
-        if constant not in self._mentions:
+        if constant not in self.mentions:
             return {}
         if constant not in self._columns:
             columns = self._columns[constant] = defaultdict(list)
-            for head in self._mentions[constant]:
+            for head in self.mentions[constant]:
                 for place, arg in enumerate(head.args):
                     if arg is constant:
                         columns[head.name, place].append(head)
         return self._columns[constant]
-
-
-def _linked(head: Term, constant: Term, places: tuple[int, int] | None) -> tuple[Term, ...]:
-    if not places:
-        return head.args
-    return (
-        (head.args[places[1]],) if max(places) < len(head.args) and head.args[places[0]] is constant else ()
-    )
 
 
 def _meets_any(pattern: Term, heads: Collection[Term]) -> bool:

@@ -2,19 +2,19 @@
 
 from collections import Counter
 from collections.abc import Collection, Sequence
-from functools import cache
 from math import inf
 from typing import NamedTuple
 
 from dt_alma.logic.clauses import Clause
 from dt_alma.logic.terms import Term
 from dt_alma.proving.inference import TabledInference
+from dt_alma.proving.links import Links
 from dt_alma.proving.tabling import TabledSearch
 
 _MOST_LEVELS, _MOST_CALLS_COMPARED, _MOST_LITERALS, _MOST_LANDMARKS = 32, 16, 12, 3
-_MOST_STEPS, _FAR = 10_000, 30
+_MOST_STEPS, _FAR, _LONGEST_DETOUR = 10_000, 40, 8
 # What each of these adds to the steps that an option is expected to leave.
-_A_DEAD_END, _A_MISS, _NOT_NEEDED, _A_HOP = 1_000, 200, 500, 3
+_A_DEAD_END, _A_MISS, _NOT_NEEDED, _A_HOP = 1_000, 200, 500, 6
 
 _Call = tuple[Clause, int]
 """A clause, and the place of its subgoal."""
@@ -27,6 +27,10 @@ class _Trail(NamedTuple):
     """The denial of the subgoal that it works on. None for the query itself."""
     born: int = 0
     depth: int = 0
+    detours: float = 0
+
+
+_START = _Trail()
 
 
 class _Work(NamedTuple):
@@ -47,6 +51,22 @@ class _Work(NamedTuple):
         return self.steps + _A_DEAD_END * self.dead_ends + _A_MISS * self.misses
 
 
+class _Bearing(NamedTuple):
+    """In facts between constants. Each is 0 where there is nothing to measure."""
+
+    hops: float = 0
+    """From where the option leads to where the search must get, with all facts pointing the same way."""
+    hops_either_way: float = 0
+    detour: float = 0
+    """How much longer the way is through the option."""
+    detour_either_way: float = 0
+    span: float = 0
+    """How far a rule can reach."""
+
+    def weight(self) -> float:
+        return self.detour if self.hops < _FAR else self.detour_either_way + min(1, self.detour)
+
+
 class _Outlook(NamedTuple):
     """What does not change about an option."""
 
@@ -54,10 +74,9 @@ class _Outlook(NamedTuple):
     """The partner's body."""
     rest: _Work
     """The caller's other literals."""
-    hops: int
-    """From a fact's new constants to those that are wanted next, going the way that the fact is used."""
-    hops_either_way: int
+    bearing: _Bearing
     nesting: int
+    """Symbols beneath the arguments of the subgoal, which a rule must still take apart."""
     growth: int
     fewest_answers: float
 
@@ -69,7 +88,7 @@ class TabledReader:
     def __init__(self, search: TabledSearch) -> None:
         assert search.problem.program
         self._program, self._estimates = search.problem.program, search.problem.knowledge.estimates
-        self._goal_constants = self._constants([atom for each in search.denials for atom in each.body])
+        self._ends = self._constants([atom for each in search.denials for atom in each.body])
         self._trails: dict[Clause, _Trail] = {}
         self._callers: dict[Clause | None, _Call] = {}
         """For each table, the waiting clause that is nearest to answering the query."""
@@ -80,7 +99,7 @@ class TabledReader:
         self._outlooks: dict[TabledInference, _Outlook] = {}
         self._rests: dict[_Call, _Work] = {}
         self._outsides: dict[Clause | None, tuple[_Work, bool]] = {}
-        self._hops_from, self._knows = cache(self._estimates.hops_from), search.knows
+        self._links, self._knows = Links(self._estimates), search.knows
 
     def catch_up(self, search: TabledSearch) -> None:
         calls, trails = search.calls[self._calls_read :], self._trails
@@ -88,12 +107,14 @@ class TabledReader:
             self._callers.setdefault(table, (caller, place))
         for step, move in enumerate(search.moves[self._moves_read :], self._moves_read + 1):
             if move.valid and isinstance(option := move.choice, TabledInference):
-                table, _, depth = self._trail(option)
+                table, _, depth, detours = self._trail(option)
+                if outlook := self._outlooks.get(option):
+                    detours += outlook.bearing.weight()
                 self._tries[option.partner] += 1
                 self._tries[option.caller] += 1
                 self._spent[table] += 1
                 for clause in (*option.conclusions, *move.change.added):
-                    trails.setdefault(clause, _Trail(table, step, depth + 1))
+                    trails.setdefault(clause, _Trail(table, step, depth + 1, detours))
         self._moves_read, self._calls_read, self._outsides = len(search.moves), len(search.calls), {}
         for table, caller, place in calls[-_MOST_CALLS_COMPARED:]:
             held, new = self._callers[table], (caller, place)
@@ -102,32 +123,31 @@ class TabledReader:
 
     def shown(self, option: TabledInference) -> tuple[Clause, int]:
         """The clause that stands for it, and the step at which it was offered."""
-        return option.partner, max(self._trail(option).born, self._trails.get(option.partner, _Trail()).born)
+        return option.partner, max(self._trail(option).born, self._trails.get(option.partner, _START).born)
 
     def priority(self, option: TabledInference) -> float:
         """The steps that it is expected to leave."""
-        own, rest, hops, _, nesting, growth, _ = self._outlook(option)
-        outside = _weight(*self._outside(self._trail(option).table))
-        return own.weight() + rest.weight() + outside + _A_HOP * hops + nesting + growth
+        (own, rest, bearing, nesting, growth, _), trail = self._outlook(option), self._trail(option)
+        steps = own.weight() + rest.weight() + _weight(*self._outside(trail.table)) + nesting + growth
+        return steps + _A_HOP * (trail.detours + bearing.weight())
 
     def numbers(self, option: TabledInference, shortlist: Sequence[TabledInference]) -> list[float]:
-        own, rest, *measures = self._outlook(option)
-        table, _, depth = self._trail(option)
+        own, rest, bearing, nesting, growth, fewest_answers = self._outlook(option)
+        table, _, depth, detours = self._trail(option)
         (outside, is_needed), near = self._outside(table), own.plus(rest)
         return [
             *(1, option.instantiates, option.partner in self._trails),
             *(own.steps, rest.steps, outside.steps, near.dead_ends, near.misses, near.checks),
-            *(outside.dead_ends + outside.misses, not is_needed, *measures),
+            *(outside.dead_ends + outside.misses, not is_needed, *bearing, detours),
+            *(nesting, growth, fewest_answers, len(option.caller.body[option.place].variables)),
             *(depth, self._tries[option.caller], self._tries[option.partner], self._spent[table]),
-            len(option.caller.body[option.place].variables),
             sum([each.caller is option.caller for each in shortlist]),
         ]
 
     def _trail(self, option: TabledInference) -> _Trail:
         if not option.instantiates:
-            return self._trails.get(option.caller) or _Trail()
-        _, born, depth = self._trails.get(self._callers[option.caller][0]) or _Trail()
-        return _Trail(option.caller, born, depth)
+            return self._trails.get(option.caller, _START)
+        return _Trail(option.caller, *self._trails.get(self._callers[option.caller][0], _START)[1:])
 
     def _outside(self, table: Clause | None) -> tuple[_Work, bool]:
         if table not in self._outsides:
@@ -145,7 +165,7 @@ class TabledReader:
                 self._rests[call] = self._work(_others(caller, place)).plus(_Work(1))
             work = work.plus(self._rests[call])
             is_needed = is_needed and not any(map(self._knows, caller.head))
-            call = self._callers.get(self._trails.get(caller, _Trail()).table)
+            call = self._call_above(caller)
         return work, is_needed
 
     def _outlook(self, option: TabledInference) -> _Outlook:
@@ -160,15 +180,42 @@ class TabledReader:
         found = [place for place, arg in enumerate(head.args) if not (arg.variables or place in given)]
         own = self._work(body, [head.args[at] for at in given], [subgoal.args[at] for at in given])
         rest = self._work(others, [subgoal.args[at] for at in found], [head.args[at] for at in found])
-        hops = [0, 0]
-        if given and found and (landmarks := self._landmarks(option)):
-            hops = [
-                min([self._hops_from(each, way).get(head.args[found[0]], _FAR) for each in landmarks]) + 1
-                for way in ((found[0], given[0]), None)
-            ]
-        growth = max(map(_nesting, body)) - _nesting(head) if body else 0
+        if body:
+            bearing, falls_short = self._across(subgoal, option.partner)
+            own = own.plus(_Work(misses=falls_short))
+            nesting, growth = _nesting(subgoal), max(map(_nesting, body)) - _nesting(head)
+        else:
+            bearing, nesting, growth = self._onwards(option, given, found), 0, 0
         answers = min(map(self._program.expected_answers, (body or others)[:_MOST_LITERALS]), default=0)
-        return _Outlook(own, rest, hops[0], hops[1], _nesting(subgoal), growth, min(answers, _MOST_STEPS))
+        return _Outlook(own, rest, bearing, nesting, growth, min(answers, _MOST_STEPS))
+
+    def _across(self, subgoal: Term, rule: Clause) -> tuple[_Bearing, bool]:
+        """Between two constants of a subgoal; and whether they are too far apart for the rule."""
+        if len(ends := self._constants([subgoal])) < 2:
+            return _Bearing(), False
+        # The goal's constants come up again and again, and so their neighbourhoods are at hand.
+        centre, other, direction = (ends[0], ends[-1], 1) if ends[0] in self._ends else (ends[-1], ends[0], -1)
+        one_way, (hops, horizon) = self._links.around(centre, direction).hops, self._links.around(centre, 0)
+        span, apart = self._links.span(rule), hops.get(other, _FAR)
+        bearing = _Bearing(one_way.get(other, _FAR) + 1, apart + 1, span=min(span, _FAR))
+        return bearing, min(apart, horizon) > span
+
+    def _onwards(self, option: TabledInference, given: list[int], found: list[int]) -> _Bearing:
+        """From the constants that a fact brings to the next ones that are wanted."""
+        args, links = option.partner.head[0].args, self._links
+        given, found = ([at for at in places if links.is_link(args[at])] for places in (given, found))
+        if not (given and found and (landmarks := self._landmarks(option))):
+            return _Bearing()
+
+        def hops(places: list[int], direction: int) -> int:
+            nearby = [links.around(each, direction).hops for each in landmarks]
+            return 1 + min([each.get(args[at], _FAR) for each in nearby for at in places])
+
+        directions = (1 if found[-1] < given[-1] else -1), 0
+        after = [hops(found, each) for each in directions]
+        before = [hops(given, each) for each in directions]
+        detours = [min(_LONGEST_DETOUR, max(0, new - old + (new <= _FAR))) for new, old in zip(after, before, strict=True)]
+        return _Bearing(*after, *detours)
 
     def _work(
         self, atoms: Sequence[Term], variables: Collection[Term] = (), constants: Sequence[Term] = ()
@@ -190,15 +237,21 @@ class TabledReader:
 
     def _landmarks(self, option: TabledInference) -> list[Term]:
         """The constants to get to next: in the literals that wait, or else in their few facts."""
-        caller, place = option.caller, option.place
-        left_behind = caller.body[place].args
-        waiting = _others(caller, place)
-        if not waiting and (call := self._callers.get(self._trail(option).table)):
-            waiting = _others(*call)
+        call: _Call | None = option.caller, option.place
+        left_behind, waiting = option.caller.body[option.place].args, list[Term]()
+        for _ in range(_MOST_LANDMARKS + 1):
+            if call:
+                waiting += _others(*call)[:_MOST_LITERALS]
+                call = self._call_above(call[0])
         few = [facts for facts in map(self._program.facts_for, waiting) if len(facts) <= _MOST_LANDMARKS]
         stated = [fact.head[0] for facts in few for fact in facts]
-        constants = self._constants(waiting) or self._constants(stated) or self._goal_constants
-        return [each for each in constants if each not in left_behind][:_MOST_LANDMARKS]
+        for atoms in (*([atom] for atom in waiting), stated):
+            if constants := [each for each in self._constants(atoms) if each not in left_behind]:
+                return constants[:_MOST_LANDMARKS]
+        return []
+
+    def _call_above(self, clause: Clause) -> _Call | None:
+        return self._callers.get(self._trails.get(clause, _START).table)
 
     def _constants(self, atoms: Sequence[Term]) -> list[Term]:
         args = [arg for atom in atoms for arg in atom.args]

@@ -82,7 +82,8 @@ class SearchViewer:
         for row, option in zip(tokens, options, strict=False):
             self._fill(row, Role.CANDIDATE, *reader.shown(option))
             behind = priorities[option] - priorities[options[0]]
-            row[columns.SEARCH] = [behind, option is newest[0], *reader.numbers(option, options)]
+            numbers = [behind, option is newest[0], *reader.numbers(option, options)]
+            row[columns.SEARCH][: len(numbers)] = numbers
         self._fill(tokens[-1], Role.GOAL, self._goal, 0)
         situation = np.zeros(columns.STEPS_TO_GO + 1, np.float32)
         situation[[columns.AIMS_AT_BEST, columns.UNIT, columns.HAS_GOAL]] = 1

@@ -71,7 +71,7 @@ FORESIGHT = _several(3)
 """The same for all options: whether the look saw all, how far play has strayed from it, and its plan's steps."""
 
 # Where it stands in a proof search. All 0 in the reasoner.
-SEARCH = _several(24)
+SEARCH = _several(28)
 COLUMNS = SEARCH.stop
 
 # The situation, which all tokens share.

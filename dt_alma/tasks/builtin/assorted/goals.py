@@ -1,6 +1,7 @@
 """Goals on which direction alone is not enough: most ways back from them are dead ends."""
 
 from collections.abc import Sequence
+from itertools import product
 
 from dt_alma.tasks.builtin.assorted.draft import Draft, atom
 
@@ -10,8 +11,8 @@ _VARIABLES = ("X", "Y", "Z")
 
 def add_goal(draft: Draft, depth: int | None = None) -> str:
     """Add Horn sentences, and return a literal that follows by about `depth` rules, one on top of another."""
-    kinds = (_planted, _tangle, _classes, _routes, _terms)
-    return kinds[draft.weighted(9, 3, 2, 4, 2)](draft, depth or draft.rng.randint(SHALLOWEST, DEEPEST))
+    kinds = (_planted, _tangle, _classes, _routes, _kinship, _terms, _sums)
+    return kinds[draft.weighted(8, 3, 2, 5, 5, 2, 1)](draft, depth or draft.rng.randint(SHALLOWEST, DEEPEST))
 
 
 def _planted(draft: Draft, depth: int) -> str:
@@ -98,7 +99,19 @@ class _Plot:
 def _tangle(draft: Draft, depth: int) -> str:
     """Rules at random among a few atoms, with cycles. They are propositions, or have one argument."""
     rng, values = draft.rng, [draft.name("c") for _ in range(draft.weighted(5, 0, 2, 2, 1))]
-    shape = "{}(X)" if values else rng.choice(("{}", "{}", draft.name("r") + "({})"))
+    has, takes = draft.name("r"), [draft.name("r") for _ in range(3)]
+    shape = "{}(X)" if values else rng.choice(("{}", has + "({})"))
+    as_table = shape.startswith(has) and draft.chance(0.6)
+    for length, table in enumerate(takes if as_table else (), 1):
+        needs = _VARIABLES[:length]
+        draft.add(f"{has}(W)", atom(table, ["W", *needs]), *map(shape.format, needs))
+
+    def add_rule(head: str, *body: str) -> None:
+        if as_table:
+            draft.add(atom(takes[len(body) - 1], [each[len(has) + 1 : -1] for each in (head, *body)]))
+        else:
+            draft.add(head, *body)
+
     chain = [shape.format(draft.name("p")) for _ in range(depth + 1)]
     given, false = ([shape.format(draft.name("p")) for _ in range(rng.randint(2, most))] for most in (4, 10))
     for fact in (chain[0], *given, *false):
@@ -107,14 +120,14 @@ def _tangle(draft: Draft, depth: int) -> str:
             draft.add(fact.replace("X", value))
     for level in range(1, depth + 1):
         others = rng.sample(given + chain[: min(2, level - 1)], draft.weighted(3, 2, 1))
-        draft.add(chain[level], chain[level - 1], *others)
+        add_rule(chain[level], chain[level - 1], *others)
     everything = chain + given + false
     for _ in range(rng.randint(depth + 4, 3 * depth + 16)):
         head = rng.choice(chain[1:] + false)
         # A premise that is false, or no shallower than the head, keeps the goal as deep as it was.
         brake = rng.choice(false + chain[max(0, chain.index(head) - 2) :] if head in chain else false)
         if head not in (body := dict.fromkeys([brake, *rng.sample(everything, draft.weighted(3, 3, 2))])):
-            draft.add(head, *rng.sample(list(body), len(body)))
+            add_rule(head, *rng.sample(list(body), len(body)))
     return chain[-1].replace("X", values[0] if values else "")
 
 
@@ -163,16 +176,22 @@ def _routes(draft: Draft, depth: int) -> str:
         source, target = rng.sample(range(len(nodes)), 2)
         if levels[target] <= levels[source] + 1:
             edges.append((source, target))
-    for source, target in edges:
-        draft.add(atom(rng.choice(kinds), [nodes[source], nodes[target]]))
+    is_two_way, labels = draft.chance(0.2), [draft.name("c") for _ in range(4)] * draft.chance(0.25)
+    for number, (source, target) in enumerate(edges):
+        ends = [nodes[source], nodes[target]][:: rng.choice((1, -1)) if is_two_way else 1]
+        label = [rng.choice(labels[: 3 if number < depth else 4])] if labels else []
+        draft.add(atom(rng.choice(kinds), ends + label))
     guard = [f"{is_open}(Y)"] * draft.chance(0.25)
     for place, node in enumerate(nodes if guard else ()):
         if place <= depth or draft.chance(0.5):
             draft.add(atom(is_open, [node]))
-    if draft.chance(0.3):
+    for label in labels[:3]:
+        draft.add(atom(is_open, [label]))
+    if is_two_way or labels or draft.chance(0.25):
         link = draft.name("r")
-        for kind in kinds:
-            draft.add(f"{link}(X, Y)", f"{kind}(X, Y)")
+        for kind, ends in product(kinds, (["X", "Y"], ["Y", "X"])[: 1 + is_two_way]):
+            body = [atom(kind, [*ends, "Z"]), f"{is_open}(Z)"] if labels else [atom(kind, ends)]
+            draft.add(f"{link}(X, Y)", *body)
         kinds = [link]
     start, end, style = nodes[0], nodes[depth], draft.weighted(4, 3, 1, 3, 2)
     for kind in kinds:
@@ -195,6 +214,89 @@ def _routes(draft: Draft, depth: int) -> str:
     draft.add(atom(marked := draft.name("r"), [end]))
     draft.add(f"{(wanted := draft.name('r'))}(X)", f"{path}(X, Y)", f"{marked}(Y)")
     return atom(wanted, [start])
+
+
+def _kinship(draft: Draft, depth: int) -> str:
+    """Relations that compose, invert and filter a few shared tables, some recursively."""
+    kin = _Kin(draft)
+    start, end, wanted = draft.name("c"), draft.name("c"), kin.relations[-1]
+    kin.known += start, end
+    kin.plant(wanted, start, end, depth)
+    true = len(draft.sentences)
+    for _ in range(draft.rng.randint(3, 9)):
+        pair = [draft.rng.choice((start, end, *kin.known[-6:], draft.rng.choice(kin.known))), draft.name("c")]
+        kin.plant(draft.rng.choice(kin.relations), *draft.rng.sample(pair, 2), draft.rng.randint(0, 3))
+    draft.sentences[true:] = [each for each in draft.sentences[true:] if draft.chance(0.85)]
+    return kin.literal(wanted, start, end if draft.chance(0.9) else "X")
+
+
+class _Kin:
+    def __init__(self, draft: Draft) -> None:
+        self.draft, self.rng = draft, draft.rng
+        self.relations = [draft.name("r") for _ in range(self.rng.randint(2, 4))]
+        self.known: list[str] = []
+        self._rules: dict[str, list[tuple[list[tuple[str, int]], str | None]]] = {}
+        """Each is a chain of relations, forwards or backwards, and perhaps a property of where the first leads."""
+        self._mode = draft.name("r") if draft.chance(0.2) else None
+        properties, turning = [draft.name("p") for _ in range(2)], self.rng.choice((0, 0.15, 0.4))
+        for _ in range(self.rng.randint(2, 6)):
+            name = draft.name("r")
+            for number in range(self.rng.randint(2, 4)):
+                chain = [self.rng.choice(self.relations[-4:]) for _ in range(1 + draft.weighted(4, 4, 1))]
+                if number and len(chain) > 1 and draft.chance(0.5):
+                    chain[self.rng.choice((0, -1))] = name
+                steps = [(each, -1 if each != name and draft.chance(turning) else 1) for each in chain]
+                self._add_rule(name, steps, self.rng.choice(properties) if draft.chance(0.25) else None)
+            self.relations.append(name)
+
+    def literal(self, name: str, first: str, second: str) -> str:
+        return atom(self._mode, [first, name, second]) if self._mode else atom(name, [first, second])
+
+    def plant(self, name: str, start: str, end: str, depth: int) -> None:
+        """Facts from which it follows, by a proof that is deep along one branch."""
+        if name not in self._rules:
+            self.draft.add(self.literal(name, start, end))
+            return
+        rules = self._rules[name]
+        looping = [rule for rule in rules if (name, 1) in rule[0]] if depth > 3 else []
+        steps, check = self.rng.choice(looping or rules) if depth > 0 else rules[0]
+        stops = [start, *(self.draft.name("c") for _ in steps[1:]), end]
+        self.known += stops[1:-1]
+        deepest = max(steps, key=lambda step: self.relations.index(step[0]))
+        for place, step in enumerate(steps):
+            first, second = stops[place : place + 2][:: step[1]]
+            self.plant(step[0], first, second, depth - 1 if step is deepest else 0)
+        if check:
+            self.draft.add(atom(check, [stops[1]]))
+
+    def _add_rule(self, name: str, steps: list[tuple[str, int]], check: str | None) -> None:
+        self._rules.setdefault(name, []).append((steps, check))
+        stops = [*"XYZW"[: len(steps) + 1]]
+        body = [self.literal(each, *stops[at : at + 2][::way]) for at, (each, way) in enumerate(steps)]
+        self.draft.add(self.literal(name, "X", stops[-1]), *body, *([f"{check}(Y)"] if check else []))
+
+
+def _sums(draft: Draft, depth: int) -> str:
+    """Recursion on numerals or lists, which can run in several directions, as Prolog's `append` does."""
+    rng, joined, wanted, leaves = draft.rng, draft.name("r"), draft.name("p"), draft.name("p")
+    cell, items = ("up({1})", [""]) if draft.chance(0.4) else ("pair({0}, {1})", [draft.name("c") for _ in "abc"])
+
+    def term(length: int) -> str:
+        return cell.format(rng.choice(items), term(length - 1)) if length else "nil"
+
+    whole = rest = term(rng.randint(0, 2))
+    for _ in range(depth - 1):
+        whole = cell.format(rng.choice(items), whole)
+    draft.add(f"{joined}(nil, X, X)")
+    draft.add(atom(joined, [cell.format("W", "X"), "Y", cell.format("W", "Z")]), f"{joined}(X, Y, Z)")
+    draft.add(f"{leaves}({rest})")
+    draft.add(f"{wanted}(Z)", f"{joined}(X, Y, Z)", f"{leaves}(Y)")
+    for _ in range(rng.randint(2, 5)):
+        draft.add(f"{(other := draft.name('p'))}({draft.name('f')}({term(rng.randint(0, 3))}))")
+        grown = cell.format(rng.choice(items), "Z")
+        body = [f"{joined}(X, Y, Z)", f"{joined}(Z, X, Y)", f"{joined}(X, Z, Y)", f"{wanted}({grown})"]
+        draft.add(f"{wanted}(Z)", rng.choice(body), f"{other}({rng.choice('XYZ')})")
+    return f"{wanted}({whole})"
 
 
 def _terms(draft: Draft, depth: int) -> str:
