@@ -194,7 +194,9 @@ class TabledReader:
         if len(ends := self._constants([subgoal])) < 2:
             return _Bearing(), False
         # The goal's constants come up again and again, and so their neighbourhoods are at hand.
-        centre, other, direction = (ends[0], ends[-1], 1) if ends[0] in self._ends else (ends[-1], ends[0], -1)
+        centre, other, direction = (
+            (ends[0], ends[-1], 1) if ends[0] in self._ends else (ends[-1], ends[0], -1)
+        )
         one_way, (hops, horizon) = self._links.around(centre, direction).hops, self._links.around(centre, 0)
         span, apart = self._links.span(rule), hops.get(other, _FAR)
         bearing = _Bearing(one_way.get(other, _FAR) + 1, apart + 1, span=min(span, _FAR))
@@ -214,7 +216,10 @@ class TabledReader:
         directions = (1 if found[-1] < given[-1] else -1), 0
         after = [hops(found, each) for each in directions]
         before = [hops(given, each) for each in directions]
-        detours = [min(_LONGEST_DETOUR, max(0, new - old + (new <= _FAR))) for new, old in zip(after, before, strict=True)]
+        detours = [
+            min(_LONGEST_DETOUR, max(0, new - old + (new <= _FAR)))
+            for new, old in zip(after, before, strict=True)
+        ]
         return _Bearing(*after, *detours)
 
     def _work(

@@ -236,7 +236,7 @@ class _Kin:
         self.relations = [draft.name("r") for _ in range(self.rng.randint(2, 4))]
         self.known: list[str] = []
         self._rules: dict[str, list[tuple[list[tuple[str, int]], str | None]]] = {}
-        """Each is a chain of relations, forwards or backwards, and perhaps a property of where the first leads."""
+        """Each is a chain of relations with their directions, and perhaps a property of its first stop."""
         self._mode = draft.name("r") if draft.chance(0.2) else None
         properties, turning = [draft.name("p") for _ in range(2)], self.rng.choice((0, 0.15, 0.4))
         for _ in range(self.rng.randint(2, 6)):
@@ -279,7 +279,9 @@ class _Kin:
 def _sums(draft: Draft, depth: int) -> str:
     """Recursion on numerals or lists, which can run in several directions, as Prolog's `append` does."""
     rng, joined, wanted, leaves = draft.rng, draft.name("r"), draft.name("p"), draft.name("p")
-    cell, items = ("up({1})", [""]) if draft.chance(0.4) else ("pair({0}, {1})", [draft.name("c") for _ in "abc"])
+    cell, items = (
+        ("up({1})", [""]) if draft.chance(0.4) else ("pair({0}, {1})", [draft.name("c") for _ in "abc"])
+    )
 
     def term(length: int) -> str:
         return cell.format(rng.choice(items), term(length - 1)) if length else "nil"
