@@ -9,8 +9,6 @@ from random import Random
 from typing import Any
 
 from dt_alma.logic.clauses import Clause
-from dt_alma.reasoner.language import read_knowledge
-from dt_alma.reasoner.reasoner import Reasoner
 from dt_alma.tasks.builtin.assorted.draft import DROSS, GOLD, Draft, Sentence
 from dt_alma.tasks.builtin.assorted.goals import add_goal
 from dt_alma.tasks.builtin.assorted.machines import add_machines
