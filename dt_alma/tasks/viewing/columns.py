@@ -68,7 +68,7 @@ OUTLOOK = _several(4)
 PLANNED, RATE, PAYOFF, ROUTE_STEPS = range(OUTLOOK.start, OUTLOOK.stop)
 BEGINS_PLAN = _one()
 FORESIGHT = _several(3)
-"""The same for all options: whether the look saw all, how far play has strayed from it, and its plan's steps."""
+"""The same for all options: whether the look saw all, how far play has strayed, and the plan's steps."""
 
 # Where it stands in a proof search. All 0 in the reasoner.
 SEARCH = _several(28)

@@ -36,7 +36,7 @@ class Lead(NamedTuple):
 
 
 class Leads:
-    """Each rule has a queue, and they take turns. In a queue the newest go first, unlike ones before alike."""
+    """Each rule has a queue, and they take turns. Within one the newest go first, and then the unlike."""
 
     def __init__(self, steps_left: int, effects: Effects, is_idle: Callable[[Clause], bool]) -> None:
         """`is_idle` tells whether a rule seems to lead to no reward."""

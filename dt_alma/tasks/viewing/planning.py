@@ -45,7 +45,7 @@ class Plans(NamedTuple):
 
 
 class Planner:
-    """It never changes, so copies of an episode share it. A set of clauses is a number with a bit for each."""
+    """It never changes, so an episode's copies share it. A set of clauses is a number with a bit for each."""
 
     def __init__(self, prospects: Sequence[Prospect], worth: Callable[[Clause], Return]) -> None:
         self.foreseen = {clause for each in prospects for clause in each.news}
@@ -109,7 +109,7 @@ class Planner:
         )
 
     def _routes(self, episode: ReasonerEpisode) -> tuple[list[int], dict[Inference, int]]:
-        """Those that fit into the steps left; and the prospects that are legal now, with what they conclude."""
+        """Those that fit into the steps left; and the legal prospects, with what they conclude."""
         knows, pending, steps_left = episode.knows, episode.agenda.pending, episode.steps_left
         cheapest: dict[Clause, tuple[int, int]] = {}
         routes, legal = {}, {}
