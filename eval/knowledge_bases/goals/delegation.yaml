@@ -1,0 +1,3 @@
+kb: delegation.pl
+reward: {goal: "may(key7, read, scans)"}
+steps: 24

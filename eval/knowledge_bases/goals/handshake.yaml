@@ -1,0 +1,3 @@
+kb: handshake.pl
+reward: {goal: "knows(order)"}
+steps: 34

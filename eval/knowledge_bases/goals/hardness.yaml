@@ -1,0 +1,3 @@
+kb: hardness.pl
+reward: {goal: "hard_for(knapsack, np)"}
+steps: 14

@@ -1,0 +1,3 @@
+kb: incidence.pl
+reward: {goal: "perpendicular(od, fe)"}
+steps: 14

@@ -1,0 +1,3 @@
+kb: pathway.pl
+reward: {goal: "available(f6p)"}
+steps: 8

@@ -1,0 +1,3 @@
+kb: sentence.pl
+reward: {goal: "s(0, 9)"}
+steps: 20

@@ -1,0 +1,3 @@
+kb: solvable.pl
+reward: {goal: "solvable(wreath(gl23, f21))"}
+steps: 38

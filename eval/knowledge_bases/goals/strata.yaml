@@ -1,0 +1,3 @@
+kb: strata.pl
+reward: {goal: "postdates(bath_house, withdrawal)"}
+steps: 22

@@ -1,0 +1,3 @@
+kb: substation.pl
+reward: {goal: "supplied(waterworks)"}
+steps: 24

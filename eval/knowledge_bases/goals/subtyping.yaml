@@ -1,0 +1,3 @@
+kb: subtyping.pl
+reward: {goal: "accepts(on_click, rebuild)"}
+steps: 44
