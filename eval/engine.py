@@ -1,6 +1,6 @@
 """The reasoner's speed and memory. Each case runs in a fresh process, so no memo or peak carries over.
 
-python eval/engine.py                 every case, in about three minutes
+python eval/engine.py                 every case, in a few minutes
 python eval/engine.py greedy startup  only these
 
 Times are processor time, but for start-up, which is by the wall clock.
@@ -10,17 +10,20 @@ import pickle
 import resource
 import subprocess
 import sys
+from argparse import ArgumentTypeError
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from multiprocessing import get_context
 from pathlib import Path
+from random import Random
 from statistics import median
 from time import perf_counter, process_time
 from typing import TypeVar
 
-import click
+from studies import flags
 
+from dt_alma import start_episodes
 from dt_alma.api.reasoning import open_session
 from dt_alma.logic.parsing import parse
 from dt_alma.logic.resolution import resolve
@@ -96,6 +99,51 @@ def startup() -> str:
     return f"dt-alma --help {seconds('--help'):.2f} s, dt-alma reason {reasoning:.2f} s (median of 5)"
 
 
+def _rate(inferences: int, start: float) -> str:
+    return f"{inferences / (process_time() - start):,.0f} inferences a second that no memo holds"
+
+
+def new_in_a_step(connective: str, facts: int = 50_000) -> str:
+    """One classical step on many facts, pairing and filing included."""
+    kb = "".join(f"at(box{n}, shelf(room{n}))." for n in range(facts))
+    if connective == "fif":
+        kb += "".join(f"lit(room{n})." for n in range(facts))
+    reasoner = (
+        Task(kb=kb + f"{connective}(and(at(X, shelf(Y)), lit(Y)), visible(X, Y)).").problem().reasoner()
+    )
+    start = process_time()
+    change = reasoner.step()
+    return _rate(len(change.added), start)
+
+
+def _drawn_knowledge(number: int, connective: str) -> str:
+    """20 facts and 6 rules, with predicates that no other knowledge base has."""
+    rng = Random(number)
+
+    def atom(*arguments: str) -> str:
+        return f"{rng.choice('pqrs')}{number}({', '.join(arguments)})"
+
+    facts = [atom(*rng.choices("abcdef", k=2)) for _ in range(20)]
+    rules = [f"{connective}({atom('X', 'Y')}, {atom('Y', 'f(X)')})" for _ in range(2)]
+    rules += [f"{connective}(and({atom('X', 'Y')}, {atom('Y', 'Z')}), {atom('X', 'Z')})" for _ in range(4)]
+    return "".join(f"{sentence}. " for sentence in facts + rules)
+
+
+def new_in_play(connective: str, episodes: int = 500, steps: int = 20) -> str:
+    """Uniform atomic steps, each episode on a knowledge base of its own. Starting it is timed too."""
+    ration = ["forward" if connective == "fif" else "resolution"]
+    tasks = [Task(kb=_drawn_knowledge(n, connective), steps=steps, ration=ration) for n in range(episodes)]
+    for task in tasks:
+        task.problem()
+    rng, made, start = Random(0), 0, process_time()
+    for task in tasks:
+        (episode,) = start_episodes(task, [0])
+        while not episode.done and (legal := episode.legal):
+            episode.step(rng.choice(legal))
+            made += 1
+    return _rate(made, start)
+
+
 def _chain(size: int) -> str:
     return "".join(f"edge(n{n}, n{n + 1}).\n" for n in range(size))
 
@@ -148,6 +196,10 @@ def scaling(unit: str, workload: Workload, size: int) -> str:
 
 CASES: dict[str, Callable[[], str]] = {
     **{case.__name__: case for case in (classical, glut, greedy, deep, startup)},
+    "step-resolution": partial(new_in_a_step, "if"),
+    "step-forward": partial(new_in_a_step, "fif"),
+    "play-resolution": partial(new_in_play, "if"),
+    "play-forward": partial(new_in_play, "fif"),
     "fif-join": partial(scaling, "facts", partial(_join, "fif"), 100_000),
     "if-join": partial(scaling, "facts", partial(_join, "if"), 100_000),
     "distrusts": partial(scaling, "contradictions", _distrusts, 10_000),
@@ -156,11 +208,18 @@ CASES: dict[str, Callable[[], str]] = {
 }
 
 
-@click.command(help=__doc__)
-@click.argument("names", nargs=-1, type=click.Choice(list(CASES)))
-def main(names: tuple[str, ...]) -> None:
-    for name in names or CASES:
-        click.echo(f"{name:10} {in_fresh_process(CASES[name])}")
+def _case(name: str) -> str:
+    if name not in CASES:
+        raise ArgumentTypeError(f"choose from {', '.join(CASES)}")
+    return name
+
+
+def main() -> None:
+    parser = flags(__doc__)
+    # Before Python 3.12, `choices` refuses an empty list.
+    parser.add_argument("names", nargs="*", type=_case, help=", ".join(CASES))
+    for name in parser.parse_args().names or CASES:
+        print(f"{name:16} {in_fresh_process(CASES[name])}", flush=True)
 
 
 if __name__ == "__main__":

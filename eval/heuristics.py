@@ -1,7 +1,7 @@
-"""The figures of docs/heuristics.md. Networks are trained into --runs, and reused if they are there.
+"""The figures of docs/results/heuristics.md. Networks are trained into --out, and reused if they are there.
 
 python eval/heuristics.py distance
-python eval/heuristics.py k --seed 0    one seed instead of 0, 1 and 2
+python eval/heuristics.py k --seeds 0    one seed instead of 0, 1 and 2
 """
 
 from collections.abc import Callable, Mapping, Sequence
@@ -12,24 +12,23 @@ from statistics import fmean
 from time import process_time
 from typing import Any
 
-import click
 from k_optimum import bound
 from matplotlib.figure import Figure
-from studies import print_table
+from studies import flags, print_table
 
+from dt_alma import evaluate
 from dt_alma.heuristics.course import Course, follow
 from dt_alma.heuristics.plots import draw_runs, glut_figure
 from dt_alma.heuristics.settings import HeuristicSettings
 from dt_alma.heuristics.training import train_heuristic
 from dt_alma.learning.loop import History
 from dt_alma.policies.loading import load_policy
-from dt_alma.policies.policy import Policy, roll_out
+from dt_alma.policies.policy import Policy
 from dt_alma.policies.ranked import Ranked
 from dt_alma.policies.rankings import shuffled
 from dt_alma.support.manifest import read_manifest
 from dt_alma.support.plots import panels
 from dt_alma.tasks.loading import load_task
-from dt_alma.tasks.reasoner_episode import start_episodes
 from dt_alma.tasks.task import Task
 
 PAPER_RECIPE = Path(__file__).parents[1] / "train" / "heuristic_paper.yaml"
@@ -57,7 +56,6 @@ class Contender:
 @dataclass(frozen=True)
 class Bench:
     runs: Path
-    images: Path
     seeds: Sequence[int]
 
     def trained(
@@ -86,7 +84,9 @@ def report(field: Field, measure: Callable[[Contender], Figures]) -> None:
     """A row for each policy. A cell has a figure for each seed, or one where all agree."""
     rows = {}
     for name, contenders in field.items():
-        seeds = [{**measure(each), "Training, s": round(each.training_seconds)} for each in contenders]
+        seeds = [
+            {**measure(each), "Seconds of training": round(each.training_seconds)} for each in contenders
+        ]
         rows[name] = {heading: by_seed([figures[heading] for figures in seeds]) for heading in seeds[0]}
     headings = next(iter(rows.values()))
     print_table(["Policy", *headings], ([name, *row.values()] for name, row in rows.items()))
@@ -112,8 +112,10 @@ def report_filtering(field: Field, task: Task, problems: int, early: int) -> dic
             "Fewest": min(each.returns[-1] for each in courses),
             "Pairs offered": fmean(each.offered for each in courses),
             "Pairs tried": fmean(each.made for each in courses),
-            "µs to judge a pair": fmean(1e6 * each.choosing_seconds / each.offered for each in courses),
-            "Whole run, s": fmean(each.seconds for each in courses),
+            "Microseconds to judge a pair": fmean(
+                1e6 * each.choosing_seconds / each.offered for each in courses
+            ),
+            "Seconds in all": fmean(each.seconds for each in courses),
         }
 
     report(field, measure)
@@ -129,7 +131,7 @@ def distance(bench: Bench) -> None:
         "unification filter": bench.unlearned("unification-filter"),
     }
     courses = report_filtering(field, task.with_steps(5000), 10, 400)
-    glut_figure(courses, "Conclusions").savefig(bench.images / "heuristic-distance.png", dpi=110)
+    glut_figure(courses, "Conclusions").savefig(bench.runs / "heuristic-distance.png", dpi=110)
 
 
 def crowded(bench: Bench) -> None:
@@ -176,7 +178,7 @@ def k(bench: Bench) -> None:
     tests = {name: [on_k(each, 1024) for each in contenders] for name, contenders in mlp.items()}
     tests["greedy"] = [Course(returns=list(map(greedy_on_k, range(1, 1025))))]
     histories = {name: [each.history for each in contenders] for name, contenders in field.items()}
-    learning_figure(histories, tests).savefig(bench.images / "heuristic-k.png", dpi=110)
+    learning_figure(histories, tests).savefig(bench.runs / "heuristic-k.png", dpi=110)
 
 
 def paper(bench: Bench) -> None:
@@ -215,7 +217,7 @@ def horizons(bench: Bench) -> None:
     )
     axes.set(xlabel="Horizon", ylabel="Return, % of the optimum", ylim=(-3, 103))
     axes.legend(frameon=False)
-    figure.savefig(bench.images / "heuristic-horizons.png", dpi=110)
+    figure.savefig(bench.runs / "heuristic-horizons.png", dpi=110)
 
 
 def bookshelf(bench: Bench) -> None:
@@ -238,9 +240,8 @@ def books_found(contender: Contender, rooms: int = 200) -> Figures:
     for depth, distractors in ((2, 6), (2, 60), (3, 9)):
         settings = {"depth": depth, "distractors": distractors}
         task = replace(load_task("bookshelf"), steps=4 * depth, settings=settings)
-        episodes = start_episodes(task, range(rooms), seed=contender.seed, held_out=True)
-        found = fmean(each.finished for each in roll_out(contender.policy, episodes))
-        figures[f"Depth {depth}, {distractors} distractors"] = 100 * found
+        (standing,) = evaluate([contender.policy], task=task, episodes=rooms, seed=contender.seed).policies
+        figures[f"Depth {depth}, {distractors} distractors"] = 100 * standing.figures["solved"]
     return figures
 
 
@@ -249,14 +250,12 @@ STUDIES = {
 }
 
 
-@click.command(help=__doc__)
-@click.argument("studies", nargs=-1, required=True, type=click.Choice(list(STUDIES)))
-@click.option("--seed", "seeds", multiple=True, default=(0, 1, 2), type=int)
-@click.option("--runs", type=click.Path(path_type=Path), default="runs/heuristics")
-@click.option("--images", type=click.Path(path_type=Path, exists=True), default="docs/images")
-def main(studies: Sequence[str], seeds: Sequence[int], runs: Path, images: Path) -> None:
-    for study in studies:
-        STUDIES[study](Bench(runs, images, seeds))
+def main() -> None:
+    parser = flags(__doc__, "heuristics")
+    parser.add_argument("studies", nargs="+", choices=STUDIES)
+    options = parser.parse_args()
+    for study in options.studies:
+        STUDIES[study](Bench(options.out, options.seeds))
 
 
 if __name__ == "__main__":

@@ -17,7 +17,7 @@ That is an upper bound. The engine plays the plan to show that it is attained, a
 can finish, it must agree.
 """
 
-import click
+from studies import flags, print_table
 
 import dt_alma
 from dt_alma.logic.clauses import Clause
@@ -55,20 +55,23 @@ def played(steps: int, compositions: int) -> int:
     return episode.total
 
 
-@click.command(help=__doc__)
-@click.argument("horizons", nargs=-1, type=click.IntRange(1, 24))
-def main(horizons: tuple[int, ...]) -> None:
-    click.echo("Steps  Optimum  Compositions  Confirmed by")
-    for steps in horizons or (6, 7, 8, 9, 10, 12, 16, 20):
-        optimum, compositions = max((bound(steps, count), count) for count in range(steps))
-        checks = {"play": played(steps, compositions)}
-        if steps <= SEARCHABLE:
-            checks["exact search"] = dt_alma.optimum(dt_alma.load_task("k", steps=steps)).optimum
-        if set(checks.values()) != {optimum}:
-            raise click.ClickException(
-                f"at {steps} steps the bound is {optimum}, but the engine gives {checks}"
-            )
-        click.echo(f"{steps:5}  {optimum:7,}  {compositions:12}  {' and '.join(checks)}")
+def row(steps: int) -> list[object]:
+    optimum, compositions = max((bound(steps, count), count) for count in range(steps))
+    checks = {"play": played(steps, compositions)}
+    if steps <= SEARCHABLE:
+        checks["exact search"] = dt_alma.optimum(dt_alma.load_task("k", steps=steps)).optimum
+    if set(checks.values()) != {optimum}:
+        raise SystemExit(f"at {steps} steps the bound is {optimum}, but the engine gives {checks}")
+    return [steps, f"{optimum:,}", compositions, " and ".join(checks)]
+
+
+def main() -> None:
+    parser = flags(__doc__)
+    parser.add_argument("horizons", nargs="*", type=int, default=[6, 7, 8, 9, 10, 12, 16, 20])
+    horizons = parser.parse_args().horizons
+    if not all(1 <= steps <= 24 for steps in horizons):
+        parser.error("a horizon must be from 1 to 24")
+    print_table(["Steps", "Optimum", "Compositions", "Confirmed by"], map(row, horizons))
 
 
 if __name__ == "__main__":

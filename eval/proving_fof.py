@@ -8,8 +8,7 @@ from collections import Counter
 from pathlib import Path
 from random import Random
 
-import click
-from studies import print_table
+from studies import flags, print_table
 
 from dt_alma.logic.tptp import parse_tptp
 from dt_alma.proving.loading import problem_from_tptp
@@ -29,22 +28,22 @@ def verdict(text: str, budget: int) -> str:
     if (expected := status_from_e(text)) is None:
         return "Only we settle"
     if expected != outcome.szs:
-        click.echo(f"E says {expected}, and we say {outcome.szs}:\n{text}", err=True)
+        print(f"E says {expected}, and we say {outcome.szs}:\n{text}", file=sys.stderr)
         return "Disagree"
     return "Both prove" if outcome.proof else "Both saturate"
 
 
-@click.command(help=__doc__)
-@click.option("--count", default=300, show_default=True, help="Problems of each kind.")
-@click.option("--atoms", default=8, show_default=True, help="The most in one formula.")
-@click.option("--budget", default=1_000, show_default=True, help="Inferences for each problem.")
-@click.option("--seed", default=2, show_default=True)
-def compare(count: int, atoms: int, budget: int, seed: int) -> None:
-    rng = Random(seed)
-    tallies = {
-        kind: Counter(verdict(random_problem(rng, signature, atoms).text, budget) for _ in range(count))
-        for kind, signature in SIGNATURES.items()
-    }
+def main() -> None:
+    parser = flags(__doc__)
+    parser.add_argument("--count", type=int, default=300, help="problems of each kind")
+    parser.add_argument("--atoms", type=int, default=8, help="the most in one formula")
+    parser.add_argument("--budget", type=int, default=1_000, help="inferences for each problem")
+    parser.add_argument("--seed", type=int, default=2)
+    options = parser.parse_args()
+    rng, tallies = Random(options.seed), {}
+    for kind, signature in SIGNATURES.items():
+        problems = (random_problem(rng, signature, options.atoms) for _ in range(options.count))
+        tallies[kind] = Counter(verdict(each.text, options.budget) for each in problems)
     print_table(
         ["Problems", *VERDICTS],
         [[kind, *(tally[each] for each in VERDICTS)] for kind, tally in tallies.items()],
@@ -53,4 +52,4 @@ def compare(count: int, atoms: int, budget: int, seed: int) -> None:
 
 
 if __name__ == "__main__":
-    compare()
+    main()

@@ -13,8 +13,7 @@ import time
 from pathlib import Path
 from typing import NamedTuple
 
-import click
-from studies import print_table
+from studies import flags, print_table
 
 REFUTED = {"Unsatisfiable", "Theorem", "ContradictoryAxioms"}
 SATURATED = {"Satisfiable", "CounterSatisfiable"}
@@ -37,9 +36,6 @@ def run(command: list[str], seconds: float) -> Result:
     return Result(status[1] if status else "Error", time.perf_counter() - start)
 
 
-@click.command(help=__doc__)
-@click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path))
-@click.option("--seconds", default=10.0, show_default=True, help="For each problem and prover.")
 def compare(folder: Path, seconds: float) -> None:
     provers = {"dt-alma": [sys.executable, "-m", "dt_alma", "prove"]}
     if shutil.which("eprover"):
@@ -65,9 +61,19 @@ def compare(folder: Path, seconds: float) -> None:
     statuses = [{status for status, _ in each.values()} for each in results]
     disagreements = sum(bool(each & REFUTED and each & SATURATED) for each in statuses)
     if len(provers) > 1:
-        click.echo(f"Statuses that contradict each other: {disagreements}")
+        print(f"Statuses that contradict each other: {disagreements}")
     sys.exit(bool(disagreements))
 
 
+def main() -> None:
+    parser = flags(__doc__)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--seconds", type=float, default=10.0, help="for each problem and prover")
+    options = parser.parse_args()
+    if not options.folder.is_dir():
+        parser.error(f"{options.folder} is not a folder")
+    compare(options.folder, options.seconds)
+
+
 if __name__ == "__main__":
-    compare()
+    main()

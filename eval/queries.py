@@ -17,16 +17,15 @@ from random import Random
 from statistics import median
 from time import process_time
 
-import click
 import clingo
-from studies import print_table
+from studies import flags, print_table
 
 import dt_alma
 from dt_alma.proving.loading import load_queries
 
 Closure = dict[str, list[tuple[str, ...]]]
 
-COLUMNS = ["Queries", "Count", "Right", "Median inferences", "Most", "Seconds in all"]
+COLUMNS = ["Queries", "Count", "Right", "Median inferences", "Most inferences", "Seconds in all"]
 _ARGUMENT = re.compile(r"'[^']*'|[^\s,()]+")
 
 
@@ -119,20 +118,19 @@ def along_a_chain(length: int) -> None:
     print_table(COLUMNS, rows)
 
 
-@click.command(help=__doc__)
-@click.argument("knowledge", type=Path, required=False)
-@click.argument("files", type=Path, nargs=-1)
-@click.option("--draw", default=0, help="Queries of each kind to draw.")
-@click.option("--all", "all_answers", is_flag=True, help="Ask for every answer.")
-@click.option("--chain", default=0, help="Edges in the chain.")
-@click.option("--seed", default=0)
-def main(
-    knowledge: Path | None, files: Sequence[Path], draw: int, all_answers: bool, chain: int, seed: int
-) -> None:
-    if knowledge:
-        beside_clingo(knowledge, files, draw, all_answers, seed)
-    if chain:
-        along_a_chain(chain)
+def main() -> None:
+    parser = flags(__doc__)
+    parser.add_argument("knowledge", type=Path, nargs="?")
+    parser.add_argument("files", type=Path, nargs="*")
+    parser.add_argument("--draw", type=int, default=0, help="queries of each kind to draw")
+    parser.add_argument("--all", action="store_true", help="ask for every answer")
+    parser.add_argument("--chain", type=int, default=0, help="edges in the chain")
+    parser.add_argument("--seed", type=int, default=0)
+    options = parser.parse_args()
+    if options.knowledge:
+        beside_clingo(options.knowledge, options.files, options.draw, options.all, options.seed)
+    if options.chain:
+        along_a_chain(options.chain)
 
 
 if __name__ == "__main__":

@@ -1,9 +1,8 @@
-"""The engine's speed beside clingo's and beside that of an earlier release, all in one run.
+"""The engine's speed beside clingo's, and the cost of generating and of an episode.
 
 python eval/speed.py closure --lubm lubm.pl.gz            half a minute
 python eval/speed.py closure --lubm lubm.pl.gz --copies 10 --runs 1
-python eval/speed.py unseen generation --release FOLDER   FOLDER holds that release's `dt_alma/`
-python eval/speed.py episodes
+python eval/speed.py generation episodes
 
 Each run is a process of its own, timed by the processor time it used, and the two sides take turns.
 Figures are medians over the runs, and a ratio is the median of the runs' own ratios.
@@ -16,18 +15,15 @@ import re
 import subprocess
 import sys
 import tempfile
-from collections.abc import Callable
 from pathlib import Path
 from statistics import median
 from time import process_time
 from typing import NamedTuple
 
-from studies import print_table
-from unseen import CASES
+from studies import flags, print_table
 
 from dt_alma import Task, start_episodes
 
-HERE = Path(__file__).parent
 CLINGO = """
 import sys, clingo
 control = clingo.Control(["--warn=none"])
@@ -43,15 +39,14 @@ class Run(NamedTuple):
     last_line: str
 
 
-def run(*arguments: object, package: Path = HERE.parent) -> Run:
-    """Python with these arguments, importing `dt_alma` from the folder `package`."""
+def run(*arguments: object) -> Run:
+    """Python with these arguments, in an empty folder."""
     with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryFile() as output:
         process = subprocess.Popen(
             [sys.executable, *map(str, arguments)],
             stdout=output,
             stderr=subprocess.DEVNULL,
             cwd=folder,
-            env=os.environ | {"PYTHONPATH": str(package.resolve())},
         )
         _, status, usage = os.wait4(process.pid, 0)
         if status:
@@ -104,27 +99,13 @@ def closure(options: argparse.Namespace) -> None:
     )
 
 
-def unseen(options: argparse.Namespace) -> None:
-    def rate(case: str) -> Callable[[Path], float]:
-        return lambda package: float(run(HERE.resolve() / "unseen.py", case, package=package).last_line)
-
-    rows = [[case, *_beside_release(rate(case), options)] for case in CASES]
-    print_table(["New inferences a second", "Earlier release", "Now", "Ratio"], rows)
-
-
 def generation(options: argparse.Namespace) -> None:
-    def rate(package: Path) -> float:
-        command = ["-m", "dt_alma", "generate", "k", "--episodes", options.episodes, "--out", "dataset"]
-        return options.episodes / run(*command, package=package).seconds
-
-    rows = [["generate k", *_beside_release(rate, options)]]
-    print_table(["Trajectories a second", "Earlier release", "Now", "Ratio"], rows)
-
-
-def _beside_release(rate: Callable[[Path], float], options: argparse.Namespace) -> list[str]:
-    pairs = [(rate(options.release), rate(HERE.parent)) for _ in range(options.runs)]
-    medians = [f"{median(rates):,.0f}" for rates in zip(*pairs, strict=True)]
-    return [*medians, _ratios([now / before for before, now in pairs])]
+    """With start-up and writing, at two sizes."""
+    rows = []
+    for count in (options.episodes, 10 * options.episodes):
+        taken = run("-m", "dt_alma", "generate", "k", "--episodes", count, "--out", "dataset")
+        rows.append([f"{count:,}", f"{count / taken.seconds:,.0f}", f"{taken.megabytes:.0f}"])
+    print_table(["Trajectories", "Trajectories a second", "Peak MB"], rows)
 
 
 def _ratios(ratios: list[float]) -> str:
@@ -166,24 +147,21 @@ def _episode_costs(facts: int, repeats: int = 1_000) -> list[str]:
     return costs
 
 
-BENCHMARKS = {each.__name__: each for each in (closure, unseen, generation, episodes)}
-NEEDS = {"closure": "lubm", "unseen": "release", "generation": "release"}
+BENCHMARKS = {each.__name__: each for each in (closure, generation, episodes)}
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("names", nargs="+", choices=list(BENCHMARKS))
+    parser = flags(__doc__)
+    parser.add_argument("names", nargs="+", choices=BENCHMARKS)
     parser.add_argument("--lubm", type=Path, help="a Datalog file, gzipped or not, of one sentence to a line")
     parser.add_argument("--copies", type=int, default=1, help="of its facts")
-    parser.add_argument("--release", type=Path, help="the folder of an earlier release")
-    parser.add_argument("--episodes", type=int, default=20_000, help="to generate")
-    parser.add_argument("--runs", type=int, default=5)
+    parser.add_argument("--runs", type=int, default=5, help="of the closure")
+    parser.add_argument(
+        "--episodes", type=int, default=100_000, help="to generate, and then ten times as many"
+    )
     options = parser.parse_args()
-    for name in options.names:
-        if name in NEEDS and getattr(options, NEEDS[name]) is None:
-            parser.error(f"`{name}` needs --{NEEDS[name]}")
-    if options.release and not (options.release / "dt_alma").is_dir():
-        parser.error(f"{options.release} has no `dt_alma` folder")
+    if "closure" in options.names and not options.lubm:
+        parser.error("`closure` needs --lubm")
     for name in options.names:
         BENCHMARKS[name](options)
 

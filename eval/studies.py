@@ -1,4 +1,4 @@
-"""What the transformer's studies share: their flags, running jobs side by side, and printing tables."""
+"""What the studies share: their argument parser, running jobs side by side, and printing tables."""
 
 import argparse
 import multiprocessing
@@ -16,8 +16,11 @@ def cores() -> int:
     return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 
 
-def flags(description: str | None, name: str) -> argparse.ArgumentParser:
+def flags(description: str | None, name: str | None = None) -> argparse.ArgumentParser:
+    """A study that trains has a `name`, which gives it a folder, seeds and jobs."""
     parser = argparse.ArgumentParser(description=description, formatter_class=argparse.RawTextHelpFormatter)
+    if name is None:
+        return parser
     parser.add_argument("--out", type=Path, default=Path("runs", name), help="finished runs here are reused")
     parser.add_argument("--seeds", type=int, nargs="+", default=[0, 1, 2])
     parser.add_argument("--jobs", type=int, default=min(cores(), 9), help="trainings to run at once")

@@ -3,7 +3,6 @@
 python eval/transformer_speed.py runs/paper
 """
 
-import argparse
 import tempfile
 import time
 from dataclasses import replace
@@ -13,7 +12,7 @@ from statistics import median
 import numpy as np
 import torch
 import transformers
-from studies import print_table
+from studies import flags, print_table
 
 import dt_alma
 from dt_alma.trajectories.actions import choice_named
@@ -52,10 +51,10 @@ def rate_of(trainer: transformers.Trainer, updates: int) -> float:
 
 def our_training(dataset: Path, updates: int, settings: dt_alma.TrainSettings) -> tuple[float, float, float]:
     """Trajectories a second, tokens a trajectory, and the share of tokens that are padding."""
-    course = prepare(Dataset(dataset), replace(settings, max_steps=128))
-    lengths = np.array([len(each.tokens) for each in course.examples]).reshape(-1, course.settings.batch_size)
+    plan = prepare(Dataset(dataset), replace(settings, max_steps=128))
+    lengths = np.array([len(each.tokens) for each in plan.examples]).reshape(-1, plan.settings.batch_size)
     with tempfile.TemporaryDirectory() as folder:
-        trainer = TrajectoryTrainer(course.model, course.examples, [], course.settings, Path(folder))
+        trainer = TrajectoryTrainer(plan.model, plan.examples, [], plan.settings, Path(folder))
         return rate_of(trainer, updates), lengths.mean(), 1 - lengths.mean() / lengths.max(axis=1).mean()
 
 
@@ -115,7 +114,7 @@ def aimed(task: dt_alma.Task, count: int) -> list[dt_alma.Episode]:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = flags(__doc__)
     parser.add_argument("run", type=Path, help="the folder that `dt-alma run --policy random` wrote")
     run = parser.parse_args().run
     dataset = run / "dataset"
@@ -150,7 +149,10 @@ def main() -> None:
         name = f"Closed mode against `generate` per action, {rollouts} rollouts"
         rows.append([name, f"{ours:.0f}", f"{theirs:.3g}", f"{ours / theirs:.1f}", "", ""])
     print(f"Threads: {torch.get_num_threads()}\n")
-    print_table(["Comparison", "A second", "Against", "Ratio", "Tokens each", "Padding"], rows)
+    print_table(
+        ["Comparison", "Trajectories a second, the first", "The second", "Ratio", "Tokens each", "Padding"],
+        rows,
+    )
 
 
 if __name__ == "__main__":

@@ -16,6 +16,7 @@ import dt_alma
 from dt_alma.support.folders import result_folder
 from dt_alma.support.kinds import DATASET
 from dt_alma.support.plots import GREY, look, panels
+from dt_alma.tasks.reasoner_episode import ReasonerEpisode
 from dt_alma.tasks.rewards import Reward
 from dt_alma.trajectories.dataset import Dataset, as_batch, write_dataset
 from dt_alma.trajectories.experience import Scripted
@@ -57,10 +58,10 @@ def cloned(folder: Path, seed: int) -> Played:
             write_dataset(partial, [as_batch([without_returns(row, task.steps) for row in best])], task, {})
         dt_alma.train(folder / "best", model, seed=seed, balance=False, focus=0.0, overwrite=True)
     # It plays where nothing is rewarded, so that it sees only zeros. The real task then scores its actions.
-    blind = dt_alma.ReasonerEpisode(dataclasses.replace(task.problem(), reward=Reward()), task.steps)
+    blind = ReasonerEpisode(dataclasses.replace(task.problem(), reward=Reward()), task.steps)
     blind.target = 0
     dt_alma.roll_out(dt_alma.load_policy(model, mode="closed"), [blind])
-    real = dt_alma.ReasonerEpisode(task.problem(), task.steps)
+    real = ReasonerEpisode(task.problem(), task.steps)
     dt_alma.roll_out(Scripted({real: [move.action for move in blind.moves]}), [real])
     return {
         CLONE: [
@@ -98,7 +99,7 @@ def main() -> None:
         return [f"{sum(hit for *_, hit in tried)} of {len(tried)}", f"{error:.1f}"]
 
     print_table(
-        ["Player", "Hits inside", "Mean error inside", "Hits above", "Mean error above"],
+        ["Policy", "Hits inside", "Mean error inside", "Hits above", "Mean error above"],
         [[player, *cells(player, INSIDE), *cells(player, ABOVE)] for player in results],
     )
     figure, (axes,) = panels(1, width=6.5)
