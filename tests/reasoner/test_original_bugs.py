@@ -1,4 +1,4 @@
-"""The right behaviour for each of ALMA 2.0's bugs, numbered as in docs/logic.md."""
+"""The right behaviour for each of ALMA 2.0's bugs, numbered as in docs/results/alma.md."""
 
 import pytest
 from engine_helpers import K, believed, clause, distrusted, play
