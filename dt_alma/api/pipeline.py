@@ -1,18 +1,22 @@
 """The main job: generate, train and evaluate in one go."""
 
 import json
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from dt_alma.api import stages
+from dt_alma.api.choosing import choose_network
+from dt_alma.api.contest import compare_with_rivals, with_teacher
 from dt_alma.api.evaluating import evaluate
+from dt_alma.api.networks import Network
 from dt_alma.api.reports import is_own_evaluation, is_own_report
-from dt_alma.api.training import drawn_horizons, train
+from dt_alma.api.training import train
+from dt_alma.evaluation.comparison import Comparison
 from dt_alma.evaluation.results import Evaluation
 from dt_alma.evaluation.settings import RUN_STARTS, EvaluateSettings
 from dt_alma.evaluation.starting import opening_lengths
-from dt_alma.pointer.train_settings import with_network
 from dt_alma.policies.covering import COVERING
 from dt_alma.policies.loading import POINTER, TEXT, policy_name
 from dt_alma.policies.policy import Policy
@@ -30,6 +34,7 @@ from dt_alma.support.locking import locked
 from dt_alma.support.manifest import MANIFEST, own_files, parse_manifest, read_manifest
 from dt_alma.support.paths import as_path
 from dt_alma.support.processes import on_main
+from dt_alma.support.progress import notice
 from dt_alma.support.swapping import lies_within
 from dt_alma.tasks.loading import carried_task, load_task
 from dt_alma.tasks.task import Task
@@ -63,8 +68,12 @@ class _Job(NamedTuple):
     task: Task
     policy: str | Path | Policy | None
     generating: GenerateSettings
+    network: Network
     training: TrainSettings
+    """As the user gave them."""
     evaluating: EvaluateSettings
+    is_compared: bool
+    """Whether the model is set beside other policies, as against being asked for each target."""
 
 
 def run(
@@ -80,40 +89,38 @@ def run(
     overwrite: bool = False,
     resume: bool = False,
     **changes: Any,
-) -> Evaluation:
+) -> Any:
     """Write `dataset`, `model`, `report.html` and `evaluation.json` into `out`.
 
-    `episodes` and `policy` are `generate`'s, but the policy is `covering` unless the task draws its goals.
-    `starts`, `mode` and `targets` are `evaluate`'s, but there are 60 new starts.
+    Unless the settings ask for one network, it trains a text model where the task's states are small,
+    and otherwise fine-tunes the generalist. A pointer model, or any model of a query set, gives a
+    `Comparison` with the baselines. Other runs give an `Evaluation`, as does any with `starts` or `targets`.
+
+    `episodes` and `policy` are `generate`'s, and `starts`, `mode` and `targets` are `evaluate`'s. For an
+    `Evaluation` the policy is `covering` unless the task draws its goals, and there are 60 new starts.
     One seed serves all three stages. `resume` keeps the stages that an interrupted run finished,
     and goes on from its last checkpoint. `overwrite` keeps the earlier run until the new one is whole.
     """
-    task, out, settings = (
-        load_task(task),
-        as_path(out, "`out`"),
-        with_network(TrainSettings.of(settings, changes)),
-    )
-    is_text = settings.network == "gpt2"
-    if is_text and any(each.horizon(task.steps) < task.steps for each in task.some_problems()):
-        raise drawn_horizons(task.name)
-    if mode == "free" and not is_text:
-        raise DtAlmaError("in free mode a model writes the whole text, which only a text model can")
+    task, out, given = load_task(task), as_path(out, "`out`"), TrainSettings.of(settings, changes)
+    evaluating = EvaluateSettings(starts=starts or 0, mode=mode, targets=targets, seed=given.seed)
+    network, reason = choose_network(task, given, mode)
+    settings = network.settled(given)
+    network.require_able(task, mode)
     name = None if policy is None else policy_name(policy)
     asked = GenerateSettings(episodes=episodes, policy=name, seed=settings.seed)
-    starts = (RUN_STARTS if task.steps > 1 else 0) if starts is None else starts
-    evaluating = EvaluateSettings(starts=starts, mode=mode, targets=targets, seed=settings.seed)
-    if starts:
+    is_compared = network.is_compared_on(task) and not (starts or evaluating.targets or mode == "free")
+    if is_compared:
+        asked = with_teacher(asked, task)
+    elif starts is None and task.steps > 1:
+        evaluating = replace(evaluating, starts=RUN_STARTS)
+    if evaluating.starts:
         opening_lengths(evaluating, task.steps)
     with locked(out):
         generating = asked.for_task(task, "random" if resume and _began_with_random(out) else COVERING)
-        job = _Job(task, policy, generating, settings, evaluating)
+        job = _Job(task, policy, generating, network, given, evaluating, is_compared)
         is_replacing = on_main(lambda: _is_replacing(out, overwrite, resume))
-
-        if is_text:
-            # Imported only now, so that a fault in the task is reported without waiting for torch.
-            from dt_alma.transformer.trainer import require_runnable
-
-            require_runnable(settings)
+        network.require_runnable(settings)
+        notice(f"Training {network.title(settings)}: {reason}.")
         if not is_replacing:
             return _run_in(out, job)
         with result_folder(out, _RUN, overwrite=overwrite, resume=resume) as folder:
@@ -151,28 +158,25 @@ def _is_replacing(out: Path, overwrite: bool, resume: bool) -> bool:
     return False
 
 
-def _run_in(folder: Path, job: _Job) -> Evaluation:
+def _run_in(folder: Path, job: _Job) -> Evaluation | Comparison:
     """Do whatever is not yet done in `folder`."""
     from dt_alma.evaluation.report import write_report
     from dt_alma.trajectories.dataset import Dataset
 
-    task, policy, generating, settings, evaluating = job
-    if is_text := settings.network == "gpt2":
-        from dt_alma.transformer.rehearsal import rehearse_task
-        from dt_alma.transformer.training import origin_of
-    else:
-        from dt_alma.pointer.training import origin_of
+    task, policy, generating, network, given, evaluating, is_compared = job
+    settings = network.settled(given)
     dataset, model = folder / "dataset", folder / "model"
     if not on_main(lambda: _has_dataset(folder, task, generating)):
-        assert generating.episodes
-        if is_text:
-            rehearse_task(task, generating.episodes, settings, is_covering=generating.policy == COVERING)
+        network.rehearse(task, generating, settings)
         stages.generate(task, dataset, generating, policy=policy)
-    origin = origin_of(Dataset(dataset), settings)
+    origin = network.origin(Dataset(dataset), settings)
     if not on_main(lambda: _has_model(folder, origin)):
         train(dataset, model, settings, task=task, resume=True)
-    evaluation = evaluate(model, evaluating, task=task)
-    evaluation.provenance["Command"] = _command(job)
+    if is_compared:
+        evaluation: Any = compare_with_rivals(model, network.earlier_selves(settings), task, evaluating)
+    else:
+        evaluation = evaluate(model, evaluating, task=task)
+        evaluation.provenance["Command"] = _command(job)
 
     def report() -> None:
         require_no_clash(folder, _REPORTS, _own_files(folder))
@@ -196,8 +200,6 @@ def _command(job: _Job) -> str:
         **changed_settings(job.training),
     }
     options |= changed_settings(job.evaluating) | {"starts": job.evaluating.starts}
-    if job.training.network == "gpt2":
-        del options["network"]
     if "model" in options and Path(options["model"]).is_dir():
         options["model"] = Path(options["model"]).resolve().name
     return command_line("run", task_argument(job.task), **options, out="runs/again")

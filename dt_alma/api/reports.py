@@ -11,6 +11,8 @@ from dt_alma.support.processes import on_main
 
 _STYLE = b"body { font: 15px/1.5 system-ui, sans-serif; color: #111827; background: #fff; max-width: 68rem;"
 """Every release's report has this line."""
+_EVALUATION_KEYS = {"summary", "targets", "baselines", "data_returns"}
+_COMPARISON_KEYS = {"task", "engine", "limit", "seed", "policies"}
 
 
 def is_own_report(path: Path) -> bool:
@@ -20,9 +22,10 @@ def is_own_report(path: Path) -> bool:
 
 def is_own_evaluation(path: Path) -> bool:
     try:
-        return {"summary", "targets", "baselines", "data_returns"} <= set(json.loads(_contents(path)))
+        keys = set(json.loads(_contents(path)))
     except (ValueError, TypeError):
         return False
+    return keys >= _EVALUATION_KEYS or keys >= _COMPARISON_KEYS
 
 
 @contextmanager

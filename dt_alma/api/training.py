@@ -3,13 +3,12 @@
 from pathlib import Path
 from typing import Any
 
+from dt_alma.api.networks import network_of
 from dt_alma.pointer.train_settings import kind_of, with_network
 from dt_alma.support.errors import DtAlmaError
 from dt_alma.support.folders import claimed
 from dt_alma.support.paths import as_path
-from dt_alma.support.returns import as_return
 from dt_alma.tasks.loading import TaskSource, load_task
-from dt_alma.trajectories.sets import TASK_NUMBER, TrajectorySet
 from dt_alma.trajectories.sources import locate
 from dt_alma.transformer.settings import TrainSettings
 
@@ -34,7 +33,7 @@ def train(
         trust_code: lets the Python run that came with rows, so that they can be checked or replayed.
         resume: continues a stopped run.
     """
-    from dt_alma.trajectories.importing import blaming, require_trusted, training_set
+    from dt_alma.trajectories.importing import training_set
 
     settings, out = with_network(TrainSettings.of(settings, changes)), as_path(out, "`out`")
     given = dataset if isinstance(dataset, list | tuple) and dataset else [dataset]
@@ -44,30 +43,7 @@ def train(
     with claimed(out, kind_of(settings), overwrite=overwrite, resume=resume):
         named = load_task(task) if task else None
         rows = training_set(sources, named, trust_code)
-        # Imported only now, so that a false row is reported without waiting for torch.
-        if settings.network == "pointer":
-            with blaming(rows.name):
-                for carried in rows.tasks:
-                    require_trusted(carried, named, trust_code, rows_to_be="replayed")
-            from dt_alma.pointer.training import train_model
-        else:
-            _require_one_horizon(rows)
-            from dt_alma.transformer.training import train_model
-        train_model(rows, out, settings, overwrite, resume)
+        network = network_of(settings)
+        network.require_trainable(rows, named, trust_code)
+        network.train(rows, out, settings, overwrite, resume)
     return out
-
-
-def drawn_horizons(name: str) -> DtAlmaError:
-    return DtAlmaError(
-        f"{name}: the family's problems draw horizons of their own, which a text model is not told; "
-        "pass --network pointer, or generate with so few --steps that all have the same"
-    )
-
-
-def _require_one_horizon(rows: TrajectorySet) -> None:
-    """Told from the rows, since the family's code may not be trusted. Only a goal ends an episode early."""
-    if any(task.family for task in rows.tasks):
-        for row in rows.rows("actions", "return", TASK_NUMBER):
-            task, steps = rows.tasks[row[TASK_NUMBER]], len(row["actions"])
-            if steps < task.steps and as_return(row["return"] + steps * task.step_cost) != 1:
-                raise drawn_horizons(rows.name)

@@ -14,12 +14,15 @@ from dt_alma.transformer.settings import TrainSettings
 @out_options
 @resume_flag
 @json_flag
-@click.option("--episodes", type=int, help="Trajectories to generate.  [default: as for `generate`]")
+@click.option("--episodes", type=int, help="Trajectories to generate.  [default: follows from the task]")
 @click.option(
     "--policy",
-    help="Who chooses their actions; the paper's is random.  [default: covering; smallest with hindsight]",
+    help="Who chooses their actions; the paper's is random.  "
+    "[default: covering; smallest with hindsight; for a comparison, backward to goals and else generalist]",
 )
-@click.option("--starts", type=int, help=f"New starts to evaluate from.  [default: {RUN_STARTS}]")
+@click.option(
+    "--starts", type=int, help=f"New starts to evaluate from.  [default: {RUN_STARTS}; none in a comparison]"
+)
 @click.option(
     "--mode", type=click.Choice(["closed", "free", "guided"]), default="closed", help="As for `evaluate`."
 )
@@ -34,7 +37,11 @@ def run(
     as_json: bool,
     **options: Any,
 ) -> None:
-    """Generate, train and evaluate: the 2022 paper, and a test of whether its model generalises.
+    """Generate, train and evaluate, with the network that suits the task.
+
+    Small states get the 2022 paper's text model, and a test of whether it generalises. For large ones the
+    generalist is fine-tuned, and compared with the baselines. --network, --model, or any flag that only
+    the text model has, makes the choice instead.
 
     TASK is a built-in name (default: k), a task file, or a .pl file with --count or --goal.
     """

@@ -83,7 +83,10 @@ def test_gymnasium_observes_the_drawn_horizon(task):
 
 def test_a_text_model_is_refused_horizons_that_it_would_not_be_told(tmp_path):
     data = dt_alma.generate(OWN, tmp_path / "d", episodes=12)
-    for call in (lambda: dt_alma.train(data, tmp_path / "m"), lambda: dt_alma.run(OWN, tmp_path / "run")):
+    for call in (
+        lambda: dt_alma.train(data, tmp_path / "m"),
+        lambda: dt_alma.run(OWN, tmp_path / "run", network="gpt2"),
+    ):
         with pytest.raises(DtAlmaError, match=r"horizons of their own.*--network pointer"):
             call()
 
