@@ -9,15 +9,19 @@ from typing import Any
 
 from dt_alma.support.errors import DtAlmaError
 from dt_alma.support.files import read_text
+from dt_alma.support.memory import no_cycle_collection
 from dt_alma.support.processes import batched, local_map
+from dt_alma.support.progress import Progress
 from dt_alma.tasks.loading import TaskSource, load_task
 from dt_alma.tasks.task import Task
 from dt_alma.trajectories.checking import check_row, check_text
+from dt_alma.trajectories.formats import END
 from dt_alma.trajectories.record import TrajectoryError
 from dt_alma.trajectories.sets import Row
 from dt_alma.trajectories.sources import Source, locate
 
 _BATCH = 256
+_BATCH_ALONE = 16
 _TRAJECTORY = re.compile(r"\S[^\]]*\]?")
 
 
@@ -40,9 +44,10 @@ def check(
         return _check_dataset(found, given, trust_code, workers)
     if given is None:
         raise DtAlmaError(f"{found.name}: name the task that this text is about, with --task")
-    passages = _passages(read_text(found.path))
+    text = read_text(found.path)
     given.require_reward()
-    if count := _check_all(partial(_check_passage, found.path, given, problem, excerpts), passages, workers):
+    check_one = partial(_check_passage, found.path, given, problem, excerpts)
+    if count := _check_all(check_one, _passages(text), text.count(END), workers):
         return count
     raise TrajectoryError(f"{found.name}: there is no trajectory in this file")
 
@@ -50,16 +55,24 @@ def check(
 def _check_dataset(source: Source, task: Task | None, trust_code: bool, workers: int) -> int:
     from dt_alma.trajectories.importing import rows_with_tasks
 
-    with rows_with_tasks(source, task, trust_code, overrides=bool(task)) as (rows, _):
+    with rows_with_tasks(source, task, trust_code, overrides=bool(task)) as (rows, count):
         cases = ((number, each.key, each, row) for number, (each, row) in enumerate(rows))
-        return _check_all(partial(_check_row, source.name, {}), cases, workers)
+        return _check_all(partial(_check_row, source.name, {}), cases, count, workers)
 
 
-def _check_all(check_one: Callable[..., None], cases: Iterable[tuple[Any, ...]], workers: int) -> int:
+@no_cycle_collection()
+def _check_all(
+    check_one: Callable[..., None], cases: Iterable[tuple[Any, ...]], count: int, workers: int
+) -> int:
     if workers < 1:
         raise DtAlmaError(f"`workers` must be at least 1, not {workers}")
     workers = min(workers, os.cpu_count() or 1)
-    return sum(local_map(partial(_check_batch, check_one), batched(cases, _BATCH), workers))
+    # Workers gain from large batches. Alone, a small one lets the bar move even if each row is slow.
+    size = _BATCH if workers > 1 else _BATCH_ALONE
+    with Progress("Checking", count, "trajectories", stride=size * workers) as bar:
+        for checked in local_map(partial(_check_batch, check_one), batched(cases, size), workers):
+            bar.update(checked)
+    return bar.done
 
 
 def _check_batch(check_one: Callable[..., None], cases: list[tuple[Any, ...]]) -> int:

@@ -1,17 +1,19 @@
 import click
 
-from dt_alma.cli.options import json_flag, print_json, step_cost_option, trust_flag
+from dt_alma.cli.options import json_flag, print_json, reward_options, trust_flag
 from dt_alma.support.errors import DtAlmaError
 
 
 @click.command()
 @click.argument("source", metavar="FILE|DATASET")
-@click.option("--task", help="The task that the text is about.  [default: a dataset's own]")
-@click.option("--count", metavar="SYMBOL", help="The reward of a .pl task.")
-@click.option("--goal", metavar="LITERAL", help="The goal of a .pl task.")
-@step_cost_option
+@click.option("--task", metavar="TASK", help="The task that the text is about.  [default: a dataset's own]")
+@reward_options
 @click.option(
-    "--problem", type=int, default=0, help="For a family, the seed that the problem was drawn from."
+    "--problem",
+    type=int,
+    default=0,
+    show_default=True,
+    help="For a family, the seed that the problem was drawn from.",
 )
 @click.option(
     "--excerpts", is_flag=True, help="Accept texts that stop with some of their return still to earn."

@@ -17,15 +17,17 @@ if TYPE_CHECKING:
 @click.command()
 @click.argument("policies", metavar="POLICY...", nargs=-1, required=True)
 @click.option(
-    "--task", help="A task, or proof problems as for `guide`.  [default: the one POLICY was made for, or k]"
+    "--task",
+    metavar="TASK",
+    help="A task, or proof problems as for `guide`.  [default: the one POLICY was made for, or k]",
 )
 @click.option("--training", metavar="PROBLEMS", help="Proof problems for `lemmas` to learn from.")
 @task_options
-@click.option("--report", type=PATH, help="Also write this HTML page.")
+@click.option("--report", type=PATH, metavar="FILE", help="Also write this HTML page.")
 @click.option("--overwrite", is_flag=True, help="Replace an earlier --report.")
 @json_flag
 @trust_flag
-@settings_options(EvaluateSettings, aliases={"targets": "--target"})
+@settings_options(EvaluateSettings, spellings={"targets": ["--targets", "--target"]})
 def evaluate(
     policies: tuple[str, ...],
     training: str | None,

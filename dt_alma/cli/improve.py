@@ -35,8 +35,7 @@ def improve(
 ) -> None:
     """Fit the generalist to a task, by training it on its own searches.
 
-    TASK is a built-in name, a task file, or a .pl file with
-    --count or --goal.
+    TASK is a built-in name, a task file, or a .pl file with --count or --goal.
     """
     import msgspec
 
@@ -44,6 +43,7 @@ def improve(
     from dt_alma.support.folders import claimed
     from dt_alma.support.kinds import IMPROVED_MODEL
     from dt_alma.support.processes import is_main
+    from dt_alma.support.progress import Progress
     from dt_alma.tasks.loading import load_task
 
     loaded = load_task(task, **changes)
@@ -53,7 +53,8 @@ def improve(
     ):
         from dt_alma.pointer import improving
 
-        result = improving.improve(loaded, out, settings, overwrite=overwrite, resume=resume)
+        with Progress("Improving"):
+            result = improving.improve(loaded, out, settings, overwrite=overwrite, resume=resume)
     if not is_main():
         return
     if as_json:

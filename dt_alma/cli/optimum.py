@@ -2,7 +2,7 @@ from typing import Any
 
 import click
 
-from dt_alma.cli.options import json_flag, print_json, task_options
+from dt_alma.cli.options import NATURAL, POSITIVE, json_flag, print_json, task_options
 from dt_alma.policies.optimum import DEFAULT_BUDGET
 
 
@@ -10,14 +10,21 @@ from dt_alma.policies.optimum import DEFAULT_BUDGET
 @click.argument("task")
 @task_options
 @click.option(
-    "--budget", type=click.IntRange(1), default=DEFAULT_BUDGET, show_default=True, help="Engine steps."
+    "--budget",
+    type=POSITIVE,
+    default=DEFAULT_BUDGET,
+    show_default=True,
+    help="The most engine steps to spend.",
 )
 @click.option(
-    "--seed", type=click.IntRange(0), default=0, help="Which problem of a family, as in `evaluate`."
+    "--seed", type=NATURAL, default=0, show_default=True, help="Which problem of a family, as in `evaluate`."
 )
 @json_flag
 def optimum(task: str, budget: int, seed: int, as_json: bool, **changes: Any) -> None:
-    """Find every reachable return by exact search."""
+    """Find every reachable return by exact search.
+
+    TASK is a built-in name, a task file, or a .pl file with --count or --goal.
+    """
     from dt_alma.api import stages
     from dt_alma.support.ranges import ranges_text
     from dt_alma.tasks.loading import load_task

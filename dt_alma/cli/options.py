@@ -3,7 +3,7 @@
 import dataclasses
 import functools
 import json
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from types import NoneType, UnionType
 from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
@@ -27,7 +27,34 @@ class _UserPath(click.ParamType):
         return as_path(value, "it")
 
 
+class _AtLeast(click.ParamType):
+    """`IntRange`, without the bound that it would print beside the default."""
+
+    name = "integer"
+
+    def __init__(self, least: int) -> None:
+        self._range = click.IntRange(least)
+        self._range.name = self.name
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> int:
+        return int(self._range.convert(value, param, ctx))
+
+
 PATH = _UserPath()
+NATURAL, POSITIVE = _AtLeast(0), _AtLeast(1)
+
+_METAVARS = {
+    "model": "NAME|DIR",
+    "policy": "NAME|DIR",
+    "target": "R",
+    "targets": "RETURNS",
+    "withhold": "RETURNS",
+    "openings": "STEPS",
+    "report_to": "NAMES",
+    "time_limit": "SECONDS",
+    "max_seconds": "SECONDS",
+}
+"""For settings whose type says too little."""
 
 json_flag = click.option("--json", "as_json", is_flag=True, help="Print only JSON on standard output.")
 trust_flag = click.option(
@@ -37,19 +64,20 @@ resume_flag = click.option("--resume", is_flag=True, help="Go on from where an i
 push_option = click.option(
     "--push-to-hub", metavar="USER/NAME", help="Also upload the result, as a private repository."
 )
-step_cost_option = click.option(
-    "--step-cost",
-    type=float,
-    metavar="C",
-    help="Take this from each step's reward.  [default: the task's own]",
-)
 
 
 def task_options(command: Command) -> Command:
     """Adds `count`, `goal`, `step_cost` and `steps`, the keyword arguments of `load_task`."""
+    steps = click.option("--steps", type=int, help="Steps in an episode.  [default: the task's own]")
+    return reward_options(steps(command))
+
+
+def reward_options(command: Command) -> Command:
+    """Adds `count`, `goal` and `step_cost`."""
     for option in (
-        click.option("--steps", type=int, help="Steps in an episode.  [default: the task's own]"),
-        step_cost_option,
+        click.option(
+            "--step-cost", type=float, help="Take this from each step's reward.  [default: the task's own]"
+        ),
         click.option("--goal", metavar="LITERAL", help="Reward 1, and end the episode, on deriving this."),
         click.option(
             "--count", metavar="SYMBOL", help="Reward each occurrence of this in a new ground fact."
@@ -62,19 +90,19 @@ def task_options(command: Command) -> Command:
 def out_options(command: Command) -> Command:
     """Adds `out: Path` and `overwrite: bool`."""
     command = click.option("--overwrite", is_flag=True, help="Replace an earlier result in --out.")(command)
-    return click.option("--out", type=PATH, required=True, help="Folder to write.")(command)
+    return click.option("--out", type=PATH, metavar="DIR", required=True, help="Folder to write.")(command)
 
 
 def settings_options(
     settings_class: type[Settings],
     *,
-    name: str = "settings",
-    without: Collection[str] = (),
-    recipe: str = "recipe",
-    aliases: Mapping[str, str] | None = None,
+    spellings: Mapping[str, Sequence[str]] | None = None,
 ) -> Callable[[Command], Command]:
-    """One flag per field and `--recipe FILE`. The command receives the settings object as `name`."""
-    fields = [field for field in dataclasses.fields(settings_class) if field.name not in without]
+    """One flag per field and `--recipe FILE`. The command receives the object as `settings`.
+
+    A flag has its field's name, unless `spellings` says otherwise.
+    """
+    fields = dataclasses.fields(settings_class)
     hints = get_type_hints(settings_class)
 
     def decorate(command: Command) -> Command:
@@ -83,15 +111,16 @@ def settings_options(
             source = click.get_current_context().get_parameter_source
             flags = {field.name: arguments.pop(field.name) for field in fields}
             typed = {key: value for key, value in flags.items() if source(key) is not ParameterSource.DEFAULT}
-            path = arguments.pop(recipe)
+            path = arguments.pop("recipe")
             settings = settings_class.from_recipe(path, **typed) if path else settings_class(**typed)
-            return command(**arguments, **{name: settings})
+            return command(**arguments, settings=settings)
 
         decorated: Command = with_settings
         for field in reversed(fields):
-            decorated = _flag(field, hints[field.name], (aliases or {}).get(field.name))(decorated)
+            names = (spellings or {}).get(field.name, ["--" + field.name.replace("_", "-")])
+            decorated = _flag(field, hints[field.name], names)(decorated)
         about = "YAML file of these settings; flags win over it."
-        return click.option(_dashed(recipe), type=PATH, help=about)(decorated)
+        return click.option("--recipe", type=PATH, metavar="FILE", help=about)(decorated)
 
     return decorate
 
@@ -108,24 +137,21 @@ def announce(out: Path, as_json: bool) -> None:
         notice(f"Saved {out}")
 
 
-def _dashed(name: str) -> str:
-    return "--" + name.replace("_", "-")
-
-
-def _flag(field: dataclasses.Field[Any], hint: Any, alias: str | None) -> Callable[[Command], Command]:
-    flag = _dashed(field.name)
+def _flag(field: dataclasses.Field[Any], hint: Any, names: Sequence[str]) -> Callable[[Command], Command]:
+    """A default that is no plain value is told in the field's own words."""
     if hint == Return | None:
         hint = float
     if get_origin(hint) in (Union, UnionType):
         hint = next(option for option in get_args(hint) if option is not NoneType)
     if hint is bool:
-        flag = f"{flag}/--no-{flag[2:]}"
+        names = [f"{name}/--no-{name[2:]}" for name in names]
     kind = click.Choice(get_args(hint)) if get_origin(hint) is Literal else hint
     return click.option(
         field.name,
-        *filter(None, (flag, alias)),
+        *names,
         type=kind,
         default=field.default,
-        show_default=True,
+        metavar=_METAVARS.get(field.name),
+        show_default=field.default != "" and field.default is not False,
         help=field.metadata["about"],
     )

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import dataclasses
-from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -12,7 +11,7 @@ import click
 from dt_alma.cli.options import PATH, json_flag, print_json, settings_options
 from dt_alma.proving.settings import ProveSettings
 from dt_alma.support.errors import DtAlmaError
-from dt_alma.support.progress import notice
+from dt_alma.support.progress import Progress, aside, notice, tracking
 
 if TYPE_CHECKING:
     from dt_alma.proving.clause_set import ClauseSet
@@ -25,14 +24,17 @@ _OF_ALL_ANSWERS = ("answers", "complete")
 @click.command()
 @click.argument("files", metavar="FILE...", type=PATH, nargs=-1, required=True)
 @click.option("--goal", metavar="LITERAL", help="What to derive.")
-@click.option("--queries", type=PATH, help="A file of goals, one to a line, each answered on its own.")
+@click.option(
+    "--queries", type=PATH, metavar="FILE", help="A file of goals, one to a line, each answered on its own."
+)
 @click.option(
     "--check",
     "proof_file",
     type=PATH,
+    metavar="FILE",
     help="Do not search: check the printed proof in this file.",
 )
-@settings_options(ProveSettings, aliases={"all_answers": "--all"})
+@settings_options(ProveSettings, spellings={"all_answers": ["--all"]})
 @json_flag
 def prove(
     files: tuple[Path, ...],
@@ -57,21 +59,28 @@ def prove(
         _check(proof_file, load_problem(files, goal, settings.seed), as_json)
         return
     policy, warned = load_policy(settings.policy), set[str]()
-    if queries:
-        asked, knowledge = load_queries(queries), load_knowledge(files, seed=settings.seed)
-        problems: Iterable[ClauseSet] = map(knowledge.problem, asked)
-    else:
-        problems = [load_problem(files, goal, settings.seed)]
-    for problem in problems:
-        outcome = prover.prove(problem, settings, policy)
+
+    def outcome_of(problem: ClauseSet) -> Outcome:
+        with Progress("Searching", most_seconds=settings.time_limit):
+            outcome = prover.prove(problem, settings, policy)
         for warning in _warnings(problem, outcome):
             if warning not in warned:
                 warned.add(warning)
                 notice(f"Warning: {warning}")
-        if queries:
-            _print_line(outcome, as_json)
-        else:
-            _print_whole(outcome, problem.name, as_json)
+        return outcome
+
+    if not queries:
+        with Progress("Loading"):
+            problem = load_problem(files, goal, settings.seed)
+        _print_whole(outcome_of(problem), problem.name, as_json)
+        return
+    with Progress("Loading"):
+        asked, knowledge = load_queries(queries), load_knowledge(files, seed=settings.seed)
+    with tracking(asked, "Answering", len(asked), "queries") as in_turn:
+        for query in in_turn:
+            outcome = outcome_of(knowledge.problem(query))
+            with aside():
+                _print_line(outcome, as_json)
 
 
 def _check(proof_file: Path, problem: ClauseSet, as_json: bool) -> None:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from dt_alma.cli.options import json_flag, step_cost_option
+from dt_alma.cli.options import NATURAL, POSITIVE, json_flag, reward_options
 from dt_alma.reasoner.reasoner import DEFAULT_LIMIT
 from dt_alma.support.errors import DtAlmaError, LimitError
 from dt_alma.support.memory import keep_until_exit, no_cycle_collection
@@ -28,13 +28,13 @@ def _read_target(context: click.Context, option: click.Parameter, value: str) ->
 
 
 @click.command()
-@click.argument("source", metavar="TASK", nargs=-1, required=True)
-@click.option("--count", metavar="SYMBOL", help="Reward each occurrence of this in a new ground fact.")
-@click.option("--goal", metavar="LITERAL", help="Reward 1, and stop, on deriving this.")
-@step_cost_option
-@click.option("--steps", type=click.IntRange(0), metavar="N", help="Take N steps, and read no commands.")
+@click.argument("source", metavar="TASK|FILE...", nargs=-1, required=True)
+@reward_options
+@click.option("--steps", type=NATURAL, help="Take this many steps, and read no commands.")
 @click.option(
-    "--policy", metavar="NAME|DIR", help="Choose each step's inference with this, such as generalist."
+    "--policy",
+    metavar="NAME|DIR",
+    help="Choose each step's inference with this, such as generalist.  [default: make them all]",
 )
 @click.option(
     "--target",
@@ -45,12 +45,18 @@ def _read_target(context: click.Context, option: click.Parameter, value: str) ->
     help="The return that a trained model aims at.",
 )
 @click.option(
-    "--search", type=click.IntRange(0), default=0, metavar="N", help="A model first tries N other ways on."
+    "--search",
+    type=NATURAL,
+    default=0,
+    show_default=True,
+    help="Lookahead rollouts that a model plays before each step.",
 )
-@click.option("--seed", type=click.IntRange(0), default=0, help="For the policy, and a family's problem.")
+@click.option(
+    "--seed", type=NATURAL, default=0, show_default=True, help="Seeds the policy, and a family's problem."
+)
 @click.option(
     "--limit",
-    type=click.IntRange(1),
+    type=POSITIVE,
     default=DEFAULT_LIMIT,
     show_default=True,
     help="The most inferences to hold or to make in a step. One on long clauses counts as several.",
@@ -71,8 +77,9 @@ def reason(
 ) -> None:
     """Run the reasoner, classically or driven by a policy.
 
-    TASK is a built-in task, a task file, or .pl files, which form one knowledge base. Without --steps,
-    commands are read from standard input: add, obs, del, update, bs, step, print, why, graph, help, halt.
+    TASK is a built-in name or a task file. Each FILE is a .pl file, and together they are one knowledge base.
+    Without --steps, commands are read from standard input:
+    add, obs, del, update, bs, step, print, why, graph, help, halt.
     """
     from dt_alma.api import reasoning
     from dt_alma.tasks.commands import Interpreter

@@ -19,7 +19,7 @@ from dt_alma.transformer.settings import TrainSettings
 
 @click.command()
 @click.argument("datasets", metavar="DATASET...", nargs=-1, required=True)
-@click.option("--task", help="The task of the rows that do not name their own.")
+@click.option("--task", metavar="TASK", help="The task of the rows that do not name their own.")
 @task_options
 @trust_flag
 @out_options

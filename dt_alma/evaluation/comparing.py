@@ -16,19 +16,26 @@ from dt_alma.support.progress import progress_bar
 def compare(policies: Sequence[tuple[str, Policy]], bench: Bench, seed: int, search: int = 0) -> Comparison:
     """`search` is only recorded: the models among the policies have it already."""
     standings = []
-    with progress_bar("Evaluating", len(policies) * bench.tests, "episodes") as bar:
+    stride = min(bench.tests, _batch_size(policies[0][1]))
+    with progress_bar("Evaluating", len(policies) * bench.tests, "episodes", stride=stride) as bar:
         for name, policy in policies:
             attempts: list[Attempt] = []
             count = 1 if policy.is_deterministic and bench.has_one_problem else bench.tests
-            # Only a transformer gains enough from a batch to be worth sharing the seconds among it.
-            batches = batched(range(count), policy.batch_size if policy.follows_target else 1)
+            bar.note = f"now {name}"
+            batches = batched(range(count), _batch_size(policy))
             for played in ordered_map(partial(_attempts, policy, bench), batches):
                 attempts += played
                 bar.update(len(played))
             attempts += [replace(attempts[0], problem=str(number)) for number in range(count, bench.tests)]
             bar.update(bench.tests - count)
             standings.append(Standing(name, policy.folder is not None, attempts))
+        bar.note = ""
     return Comparison(bench.name, bench.engine, bench.limit, seed, standings, search)
+
+
+def _batch_size(policy: Policy) -> int:
+    """Only a transformer gains enough from a batch to be worth sharing the seconds among it."""
+    return policy.batch_size if policy.follows_target else 1
 
 
 @no_cycle_collection()

@@ -12,7 +12,7 @@ from statistics import fmean
 from typing import TYPE_CHECKING
 
 from dt_alma.evaluation.benches import affordable, episode_count
-from dt_alma.evaluation.playing import Player
+from dt_alma.evaluation.playing import Player, play_out
 from dt_alma.evaluation.provenance import changed_settings, command_line, provenance, task_argument
 from dt_alma.evaluation.referee import Referee
 from dt_alma.evaluation.results import Evaluation, Rollout
@@ -24,7 +24,7 @@ from dt_alma.policies.policy import Policy, roll_out
 from dt_alma.support.errors import DtAlmaError, LimitError
 from dt_alma.support.manifest import Manifest
 from dt_alma.support.processes import batched, ordered_map, process_count
-from dt_alma.support.progress import progress_bar
+from dt_alma.support.progress import progress_bar, tracking
 from dt_alma.support.ranges import parse_ranges
 from dt_alma.support.returns import Return, spacing_of
 from dt_alma.tasks.episode import Episode
@@ -62,11 +62,13 @@ def evaluate_policy(
     episodes = episode_count(task, settings.episodes, repeats=1)
     problems = range(episodes if task.varies else 1)
     budget = _exact_budget(policy, task, settings) // len(problems)
-    optima = list(ordered_map(partial(_search, task, settings.seed, budget), problems))
+    searches = ordered_map(partial(_search, task, settings.seed, budget), problems)
+    with tracking(searches, "Searching", len(problems), "problems") as found:
+        optima = list(found)
     trials = [(target, number) for target in _targets(player, optima[0]) for number in range(episodes)]
     size = min(policy.batch_size, -(-len(trials) // process_count()))
     rollouts: list[Rollout] = []
-    with progress_bar("Evaluating", len(trials), "rollouts") as bar:
+    with progress_bar("Evaluating", len(trials), "rollouts", stride=size * process_count()) as bar:
         for played in ordered_map(partial(_play, player, search, referee, optima), batched(trials, size)):
             rollouts += played
             bar.update(len(played))
@@ -150,7 +152,7 @@ def _play(
     if player.model:
         _add_replays(rollouts, episodes, player, player.model)
     if search:
-        searches = roll_out(search, _start(search, task, settings, trials))
+        searches = play_out(search, _start(search, task, settings, trials), watch=None)
         for rollout, searched in zip(rollouts, searches, strict=True):
             rollout.with_search = searched.total
             rollout.search_engine_steps = searched.cost - len(searched.moves)
@@ -210,9 +212,9 @@ def _baselines(task: Task, settings: EvaluateSettings, episodes: int) -> dict[st
     for name in ("random", "greedy", *(("relevance", "backward") if task.has_goals else ())):
         policy = load_policy(name)
         batches = batched(range(count), policy.batch_size)
-        with suppress(LimitError):
-            returns = ordered_map(partial(_returns, policy, task, settings), batches)
-            baselines[name] = fmean(chain.from_iterable(returns))
+        returns = chain.from_iterable(ordered_map(partial(_returns, policy, task, settings), batches))
+        with suppress(LimitError), tracking(returns, f"Playing {name}", count, "episodes") as counted:
+            baselines[name] = fmean(counted)
     return baselines
 
 

@@ -56,7 +56,8 @@ def lemma_policy(
     first = LemmasFirst(lemmas, ranking or Relevant())
     policy = Ranked({first: picks, oldest: 1}, calculus=calculus, skips_known=True)
     order, spent = Random(0).sample(range(bench.training_problems), bench.training_problems), 0
-    with progress_bar("Gathering lemmas", _PASSES * len(order), "problems") as bar:
+    with progress_bar("Gathering lemmas", _PASSES * len(order), "problems", stride=1) as bar:
+        bar.may_end_early = True
         for number in islice(cycle(order), _PASSES * len(order)):
             (episode,) = bench.play(policy, [number], held_out=False)
             if episode.finished:

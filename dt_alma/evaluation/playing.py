@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -10,6 +10,8 @@ from dt_alma.evaluation.judging import judged, play_completion
 from dt_alma.evaluation.results import Completion, Rollout
 from dt_alma.evaluation.settings import EvaluateSettings
 from dt_alma.policies.policy import Policy, roll_out
+from dt_alma.support.progress import Progress
+from dt_alma.tasks.episode import Played
 from dt_alma.tasks.reasoner_episode import ReasonerEpisode
 from dt_alma.tasks.task import Task
 from dt_alma.trajectories.formats import FORMATS
@@ -18,6 +20,23 @@ from dt_alma.trajectories.seen_states import SeenStates
 
 if TYPE_CHECKING:
     from dt_alma.transformer.saving import Model
+
+
+def play_out(
+    policy: Policy,
+    episodes: Sequence[Played],
+    watch: Callable[[Sequence[Played]], None] | None = require_modest_clauses,
+) -> Sequence[Played]:
+    """`roll_out`, with a bar of steps for an evaluation that is one long batch."""
+
+    def after_step(playing: Sequence[Played]) -> None:
+        if watch:
+            watch(playing)
+        bar.update()
+
+    steps = max((episode.steps_left for episode in episodes), default=0)
+    with Progress("Playing", steps, "steps", stride=1) as bar:
+        return roll_out(policy, episodes, after_step)
 
 
 @dataclass(frozen=True)
@@ -36,7 +55,7 @@ class Player:
         """Finish the episodes, and judge the steps that this took."""
         openings = [len(episode.moves) for episode in episodes]
         completions = self._complete(episodes) if self.settings.mode == "free" else []
-        roll_out(self.policy, episodes, require_modest_clauses)
+        play_out(self.policy, episodes)
         rollouts = list(map(judged, episodes, numbers, openings))
         for rollout, completion in zip(rollouts, completions, strict=False):
             rollout.completion = completion

@@ -18,8 +18,8 @@ from dt_alma.policies.loading import load_policy
 from dt_alma.policies.openings import opened
 from dt_alma.policies.policy import Policy, roll_out
 from dt_alma.support.errors import DtAlmaError, LimitError
-from dt_alma.support.processes import batched, ordered_map
-from dt_alma.support.progress import progress_bar
+from dt_alma.support.processes import batched, ordered_map, process_count
+from dt_alma.support.progress import Progress, progress_bar
 from dt_alma.support.ranges import parse_ranges
 from dt_alma.support.returns import Return, as_return
 from dt_alma.tasks.budget import Budget
@@ -55,9 +55,10 @@ def opening_lengths(settings: EvaluateSettings, horizon: int) -> list[int]:
 
 
 def from_new_starts(player: Player, referee: Referee) -> NewStarts:
-    drawn = _starts(player)
+    with Progress("Drawing new starts"):
+        drawn = _starts(player)
     starts: list[Start] = []
-    with progress_bar("New starts", len(drawn), "starts") as bar:
+    with progress_bar("New starts", len(drawn), "starts", stride=_STARTS_TOGETHER * process_count()) as bar:
         for played in ordered_map(partial(_play, player, referee), batched(drawn, _STARTS_TOGETHER)):
             starts += played
             bar.update(len(played))

@@ -16,7 +16,7 @@ from dt_alma.learning.device import average_over_processes, one_thread
 from dt_alma.learning.saving import read_checkpoint, write_checkpoint
 from dt_alma.learning.tape import Picks, Tape
 from dt_alma.support.errors import DtAlmaError
-from dt_alma.support.progress import notice, progress_bar
+from dt_alma.support.progress import Progress, notice, tracking
 
 History = list[dict[str, float]]
 
@@ -77,11 +77,13 @@ def learn(learner: Learner, folder: Path, identity: dict[str, Any]) -> History:
     with one_thread():
         if state := read_checkpoint(folder, identity):
             run.load_state_dict(state)
-        with progress_bar("Training", learner.rounds, "rounds", run.rounds_done) as bar:
+        bar = Progress("Training", learner.rounds, "rounds", run.rounds_done, stride=1, is_patient=False)
+        bar.most_seconds = learner.max_seconds - run.seconds
+        with bar:
             while not run.done:
                 if run.advance():
                     write_checkpoint(folder, identity, run.state_dict())
-                    bar.set_postfix({k: v for k, v in run.history[-1].items() if k != "step"}, refresh=False)
+                    bar.note = _figures(run.history[-1])
                 bar.update()
     if run.out_of_time:
         notice(f"Stopped after {run.rounds_done} of {learner.rounds} rounds; --max-seconds allows more.")
@@ -95,6 +97,15 @@ def finite(values: Tensor) -> Tensor:
     if not values.isfinite().all():
         raise DtAlmaError("training diverged: the network's output is not a number; lower --learning-rate")
     return values
+
+
+def _figures(trial: dict[str, float]) -> str:
+    """
+    >>> _figures({"step": 12, "loss": 0.123456, "engine_steps": 30000})
+    'loss 0.1235, engine steps 30,000'
+    """
+    shown = {name.replace("_", " "): value for name, value in trial.items() if name != "step"}
+    return ", ".join(f"{name} {round(value, 4):,.15g}" for name, value in shown.items())
 
 
 class _Run:
@@ -122,7 +133,9 @@ class _Run:
         learner.play(self.rounds_done, tape := Tape())
         self.picks[self.rounds_done] = tape.picks
         self.picks.pop(self.rounds_done - learner.rounds_remembered, None)
-        self._update(Random(f"{learner.seed}/{self.rounds_done}"))
+        # This bar is seen only in a run of one round, which has no other measure.
+        with Progress("Learning", learner.updates_per_round, "updates") as bar:
+            self._update(Random(f"{learner.seed}/{self.rounds_done}"), bar)
         self.rounds_done += 1
         self.seconds = time.perf_counter() - started
         is_due = (learner.rounds - self.rounds_done) % max(1, learner.rounds // _TRIALS) == 0
@@ -141,13 +154,14 @@ class _Run:
     def load_state_dict(self, state: dict[str, Any]) -> None:
         for name in _PROGRESS:
             setattr(self, name, state[name])
-        for round_number, picks in self.picks.items():
-            self.learner.play(round_number, Tape(picks))
+        with tracking(self.picks.items(), "Resuming", len(self.picks), "rounds") as remembered:
+            for round_number, picks in remembered:
+                self.learner.play(round_number, Tape(picks))
         for name in _PARTS:
             getattr(self.learner, name).load_state_dict(state[name])
         self.learner.load_state_dict(state["learner"])
 
-    def _update(self, rng: Random) -> None:
+    def _update(self, rng: Random, bar: Progress) -> None:
         learner, optimiser = self.learner, self.learner.optimiser
         for group in optimiser.param_groups:
             group["lr"] = learner.learning_rate(self.rounds_done / learner.rounds)
@@ -164,6 +178,7 @@ class _Run:
             finite(torch.nn.utils.clip_grad_norm_(learner.network.parameters(), 1.0, foreach=True))
             optimiser.step()
             self._losses.append(loss.item())
+            bar.update()
         learner.network.eval()
 
     def _try_out(self) -> None:

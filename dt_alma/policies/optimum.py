@@ -3,10 +3,12 @@
 from array import array
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
+from math import inf
 from numbers import Real
 
 from dt_alma.support.errors import DtAlmaError
 from dt_alma.support.memory import no_cycle_collection
+from dt_alma.support.progress import Progress
 from dt_alma.support.returns import Return
 from dt_alma.tasks.episode import Option
 from dt_alma.tasks.reasoner_episode import ReasonerEpisode
@@ -41,12 +43,19 @@ def find_optimum(start: ReasonerEpisode, budget: int = DEFAULT_BUDGET) -> Optimu
     """
     if not isinstance(budget, Real):
         raise DtAlmaError(f"`budget` must be a number of engine steps, not {budget!r:.80}")
+    most = int(budget) if budget < inf else None
+    with Progress("Searching", most, "engine steps", may_end_early=True) as bar:
+        return _search(start, budget, bar)
+
+
+def _search(start: ReasonerEpisode, budget: int, bar: Progress) -> Optimum:
     returns: set[Return] = set()
     level: list[_Path] = [()]
     spent, cost = 0, len(start.options)
     if cost > _affordable(start, budget):
         return Optimum(None, spent)
-    for _ in range(start.steps_left - 1):
+    for depth in range(1, start.steps_left):
+        bar.note = f"at step {depth:,} of {start.steps_left:,}"
         states, next_level, next_cost = _States(start), [], 0
         promised = spent + cost
         for path, episode in _replayed(start, level):
@@ -60,9 +69,13 @@ def find_optimum(start: ReasonerEpisode, budget: int = DEFAULT_BUDGET) -> Optimu
                     next_cost += len(child.options)
                     if next_cost > _affordable(child, budget - promised):
                         return Optimum(None, spent)
+            bar.done = spent
         level, cost = next_level, next_cost
+    bar.total, bar.may_end_early, bar.note = spent + cost, False, "at the last step"
     for _, episode in _replayed(start, level):
-        returns.update(episode.total + reward for reward in map(episode.preview, episode.options))
+        options = episode.options
+        returns.update([episode.total + reward for reward in set(map(episode.preview, options))])
+        bar.update(len(options))
     return Optimum(sorted(returns), spent + cost)
 
 

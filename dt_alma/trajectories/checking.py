@@ -7,7 +7,7 @@ import msgspec
 
 from dt_alma.logic.clauses import Clause
 from dt_alma.support.returns import Return, as_return
-from dt_alma.tasks.episode import Episode
+from dt_alma.tasks.episode import Choice, Episode
 from dt_alma.tasks.reasoner_episode import ReasonerEpisode, episode_of
 from dt_alma.tasks.task import Task
 from dt_alma.trajectories.abridging import abridged_fault, abridged_states, is_abridged
@@ -108,11 +108,11 @@ def true_states(episode: Episode) -> Iterator[list[Clause]]:
 
 def _faults(steps: list[Step], episode: Episode, may_end_open: bool) -> Iterator[str | None]:
     """For each step in turn, what is wrong with it."""
-    state_faults = (
-        map(abridged_fault, states_of(steps), abridged_states(episode))
-        if is_abridged(steps[0])
-        else map(state_fault, states_of(steps), true_states(episode))
-    )
+    if is_abridged(steps[0]):
+        state_faults, named = map(abridged_fault, states_of(steps), abridged_states(episode)), {}
+    else:
+        state_faults = map(state_fault, states_of(steps), true_states(episode))
+        named = {clause.text: clause for clause in episode.initial}
     for time, (step, fault) in enumerate(zip(steps, state_faults, strict=False)):
         left = steps[0].return_to_go - episode.total
         if step.time != time:
@@ -123,7 +123,7 @@ def _faults(steps: list[Step], episode: Episode, may_end_open: bool) -> Iterator
             yield f"the return-to-go is {step.return_to_go}, but the step before leaves {left}"
         elif episode.finished and step is not steps[-1]:
             yield "the goal has been reached, which ends the episode"
-        elif not (move := episode.step(choice_named(step.action, episode))).valid:
+        elif not (move := episode.step(_choice(step.action, named, episode))).valid:
             yield f"`{step.action[:200]}` is not a legal action here"
         elif step is steps[-1] and left != move.reward and not may_end_open:
             yield (
@@ -131,4 +131,14 @@ def _faults(steps: list[Step], episode: Episode, may_end_open: bool) -> Iterator
                 "(if the text stops before its episode did, pass --excerpts)"
             )
         else:
+            named.update([(clause.text, clause) for clause in move.change.added])
             yield None
+
+
+def _choice(action: str, named: Mapping[str, Clause], episode: Episode) -> Choice:
+    """`choice_named`. Looking the premises up by their text spares spelling out every legal action."""
+    premises = tuple(map(named.get, action.split("; ")))
+    for inference in episode.legal:
+        if inference.premises == premises and inference.text == action:
+            return inference
+    return choice_named(action, episode)

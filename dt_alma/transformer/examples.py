@@ -2,10 +2,11 @@
 
 import math
 import sys
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from typing import NamedTuple
 
+from dt_alma.support.progress import Progress
 from dt_alma.tasks.task import Task
 from dt_alma.trajectories.record import Step
 from dt_alma.trajectories.sets import TASK_NUMBER, TrajectorySet
@@ -35,14 +36,19 @@ class RowOutOfContext(OutOfContext):
         self.row = row
 
 
-def read_trajectories(dataset: TrajectorySet, rows: Iterable[int]) -> Iterator[tuple[int, Trajectory]]:
-    wanted = set(rows)
-    for number, row in enumerate(dataset.rows(*TEXT_COLUMNS)):
-        if number in wanted:
-            steps = dataset.steps(number, row)
-            # States repeat from row to row, and a long run holds hundreds of thousands of rows.
-            steps = [step._replace(added=list(map(sys.intern, step.added))) for step in steps]
-            yield number, Trajectory(steps, dataset.tasks[row[TASK_NUMBER]])
+def read_trajectories(dataset: TrajectorySet, rows: Iterable[int]) -> dict[int, Trajectory]:
+    wanted, trajectories = set(rows), {}
+    with Progress("Reading", len(wanted), "trajectories") as bar:
+        for number, row in enumerate(dataset.rows(*TEXT_COLUMNS)):
+            if number in wanted:
+                # States repeat from row to row, and a long run holds hundreds of thousands of rows.
+                steps = [
+                    Step(time, left, list(map(sys.intern, added)), removed, action)
+                    for time, left, added, removed, action in dataset.steps(number, row)
+                ]
+                trajectories[number] = Trajectory(steps, dataset.tasks[row[TASK_NUMBER]])
+                bar.update()
+    return trajectories
 
 
 def fit_layout(
@@ -86,11 +92,13 @@ def _preferred_context(layout: Layout, longest_text: int, parent: Layout | None)
 
 def _tokenised(trajectories: Trajectories, layout: Layout) -> Windows:
     windows = {}
-    for row, (steps, task) in trajectories.items():
-        try:
-            windows[row] = windows_of(steps, task.steps, layout, task.reward_name)
-        except OutOfContext as fault:
-            raise RowOutOfContext(str(fault), row) from None
+    with Progress("Tokenising", len(trajectories), "trajectories") as bar:
+        for row, (steps, task) in trajectories.items():
+            try:
+                windows[row] = windows_of(steps, task.steps, layout, task.reward_name)
+            except OutOfContext as fault:
+                raise RowOutOfContext(str(fault), row) from None
+            bar.update()
     return windows
 
 

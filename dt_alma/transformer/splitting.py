@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dt_alma.support.errors import DtAlmaError
+from dt_alma.support.progress import tracking
 from dt_alma.support.ranges import within_ranges
 from dt_alma.support.returns import PLACES, Return, as_return
 from dt_alma.tasks.episode import WAIT
@@ -51,9 +52,8 @@ def split_dataset(
     A trajectory in the `inherited` experience is never held out, since the model has met it.
     Nor is one that covering data repeats: it may be the only way that is shown from a common state.
     """
-    returns, prints, lengths, steps, task_numbers, openings = map(
-        np.array, zip(*_outlines(dataset), strict=True)
-    )
+    with tracking(_outlines(dataset), "Sorting", dataset.size, "trajectories") as outlines:
+        returns, prints, lengths, steps, task_numbers, openings = map(np.array, zip(*outlines, strict=True))
     usable = ~np.isin(returns, list(filter(within_ranges(withhold), np.unique(returns))))
     if not usable.any():
         raise DtAlmaError(f"{dataset.name}: there is no trajectory to train on")

@@ -59,6 +59,12 @@ def learn_tokenizer(
     return _wrapped(tokenizer, {"eos_token": _END_OF_TEXT})
 
 
+def keeps_clauses_apart(tokenizer: Any) -> bool:
+    """Whether it was learnt for the paper format, so that no token reaches past a `; `."""
+    splitter = tokenizer.backend_tokenizer.pre_tokenizer
+    return splitter is not None and json.dumps(PaperFormat.words)[1:] in splitter.__getstate__().decode()
+
+
 def plain_tokenizer(stock: Any) -> PreTrainedTokenizerFast:
     """A pretrained model's, less what training never uses: start tokens, padding and truncation."""
     tokenizer = Tokenizer.from_str(stock.backend_tokenizer.to_str())

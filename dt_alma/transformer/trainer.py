@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +10,7 @@ import torch
 from transformers import PrinterCallback, Trainer, TrainerCallback, TrainingArguments
 from transformers.integrations import get_available_reporting_integrations
 
+from dt_alma.learning.allocator import keeping_freed_memory
 from dt_alma.learning.device import best_device
 from dt_alma.support.errors import DtAlmaError
 from dt_alma.support.files import explained, loading, share_like
@@ -97,6 +99,7 @@ class TrajectoryTrainer(Trainer):
         if settings.composed:
             features = token_features(model.layout.tokenizer)
             learn_composed(optimizer, network.get_input_embeddings().weight, features)
+        self._until_trained = ExitStack()
         super().__init__(
             network,
             arguments,
@@ -104,12 +107,16 @@ class TrajectoryTrainer(Trainer):
             train_dataset=examples,
             eval_dataset=validation or None,
             optimizers=(optimizer, None),
-            callbacks=[_Progress()],
+            callbacks=[_Progress(self._until_trained)],
         )
         self.remove_callback(PrinterCallback)
         self.state_weight = settings.state_weight
         # Tells Trainer to count labelled tokens over the whole update and to leave the dividing to us.
         self.model_accepts_loss_kwargs = True
+
+    def train(self, *args: Any, **kwargs: Any) -> Any:
+        with keeping_freed_memory(), self._until_trained:
+            return super().train(*args, **kwargs)
 
     def compute_loss(
         self, model: Any, inputs: Batch, return_outputs: bool = False, num_items_in_batch: Any = None
@@ -162,8 +169,13 @@ class TrajectoryTrainer(Trainer):
 
 
 class _Progress(TrainerCallback):
+    def __init__(self, until_trained: ExitStack) -> None:
+        """Trainer tells a callback nothing of a failure, after which the bar must close too."""
+        self.until_trained = until_trained
+
     def on_train_begin(self, args: Any, state: Any, control: Any, **kwargs: Any) -> None:
-        self.bar = progress_bar("Training", state.max_steps, "updates", done=state.global_step)
+        self.bar = progress_bar("Training", state.max_steps, "updates", state.global_step, stride=1)
+        self.until_trained.enter_context(self.bar)
 
     def on_step_end(self, args: Any, state: Any, control: Any, **kwargs: Any) -> None:
         self.bar.update()
@@ -174,7 +186,4 @@ class _Progress(TrainerCallback):
         if "loss" in logs:
             if not math.isfinite(logs["loss"]):
                 raise DtAlmaError(f"training diverged by update {state.global_step}; lower `learning_rate`")
-            self.bar.set_postfix(loss=f"{logs['loss']:.4f}", refresh=False)
-
-    def on_train_end(self, args: Any, state: Any, control: Any, **kwargs: Any) -> None:
-        self.bar.close()
+            self.bar.note = f"loss {logs['loss']:.4f}"

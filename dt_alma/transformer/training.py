@@ -11,8 +11,9 @@ from transformers import set_seed
 
 from dt_alma.support.folders import result_folder
 from dt_alma.support.kinds import MODEL
+from dt_alma.support.memory import no_cycle_collection
 from dt_alma.support.processes import on_main, process_count
-from dt_alma.support.progress import notice
+from dt_alma.support.progress import Progress, notice
 from dt_alma.trajectories.record import from_step
 from dt_alma.trajectories.sets import TrajectorySet
 from dt_alma.transformer.building import build_network, open_base
@@ -43,8 +44,9 @@ def train_model(
     dataset: TrajectorySet, out: Path, settings: TrainSettings, overwrite: bool, resume: bool
 ) -> None:
     require_runnable(settings)
-    rehearse_dataset(dataset, settings)
-    plan = prepare(dataset, settings)
+    with Progress("Preparing to train"):
+        rehearse_dataset(dataset, settings)
+        plan = prepare(dataset, settings)
     recorded = recorded_settings(plan.settings)
     run = recorded | {"dataset": dataset.files, "processes": process_count()}
     del run["save_every"], run["report_to"]
@@ -75,6 +77,7 @@ def origin_of(dataset: TrajectorySet, settings: TrainSettings) -> dict[str, Any]
     return {"dataset": dataset.files, "settings": asked}
 
 
+@no_cycle_collection()
 def prepare(dataset: TrajectorySet, settings: TrainSettings) -> TrainingPlan:
     set_seed(settings.seed)
     rng = np.random.default_rng(settings.seed)
@@ -86,7 +89,7 @@ def prepare(dataset: TrajectorySet, settings: TrainSettings) -> TrainingPlan:
     sample = draw_from_tasks(split, _TOKENIZER_SAMPLE, rng, settings).tolist()
     # Validating ten times over should cost a small share of a short run too.
     validation = split.validation[: max(settings.batch_size, len(drawn) // 100)].tolist()
-    trajectories = dict(read_trajectories(dataset, [*drawn.tolist(), *sample, *validation]))
+    trajectories = read_trajectories(dataset, [*drawn.tolist(), *sample, *validation])
     openings = split.openings.tolist()
     split.experience.note_states(
         (trajectories[row].steps, openings[row]) for row in np.unique(drawn).tolist()

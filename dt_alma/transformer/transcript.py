@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
+from itertools import chain
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
@@ -15,6 +16,7 @@ from dt_alma.tasks.reasoner_episode import task_of
 from dt_alma.trajectories.formats import END, FormatName, Writer
 from dt_alma.trajectories.record import Step
 from dt_alma.trajectories.renaming import writer_for
+from dt_alma.transformer.tokenizing import keeps_clauses_apart
 
 Tokens = tuple[int, ...]
 Heading = Literal["reward", "steps"]
@@ -66,13 +68,25 @@ class Layout:
         )
         self.rename, self.headings = rename, tuple(headings)
         self.opens_anywhere = opens_anywhere
-        self.encode = lru_cache(2**16)(self._encode)
+        self._remembered = lru_cache(2**16)(self._encode)
+        self.encode: Callable[[str], Tokens] = (
+            self._encode_by_clause if keeps_clauses_apart(tokenizer) else self._remembered
+        )
+        self.ending = (*self.encode(END), tokenizer.eos_token_id)
 
     def writer(self, horizon: int) -> Writer:
         return writer_for(self.format, horizon, rename=self.rename)
 
     def _encode(self, piece: str) -> Tokens:
         return tuple(self.tokenizer.backend_tokenizer.encode(piece, add_special_tokens=False).ids)
+
+    def _encode_by_clause(self, piece: str) -> Tokens:
+        """A prompt repeats the whole state, so few prompts recur, but nearly all their clauses do."""
+        *clauses, rest = piece.split("; ")
+        return (
+            *chain.from_iterable([self._remembered(each + "; ") for each in clauses]),
+            *self._remembered(rest),
+        )
 
     def decode(self, tokens: Iterable[int]) -> str:
         return str(self.tokenizer.backend_tokenizer.decode(list(tokens), skip_special_tokens=True))
@@ -146,12 +160,12 @@ def windows_of(steps: Sequence[Step], horizon: int, layout: Layout, reward: str 
         if opens:
             windows.append([])
         windows[-1] += (prompt, transcript.action(step.action))
-    windows[-1].append((*layout.encode(END), layout.tokenizer.eos_token_id))
+    windows[-1].append(layout.ending)
     first, *later = map(window_of, windows)
     return [first._replace(given=len(windows[0][0])) if steps[0].time else first, *later]
 
 
 def window_of(pieces: list[Tokens]) -> Window:
     """Pieces alternate: a prompt, then an action."""
-    tokens = np.array([token for piece in pieces for token in piece], np.int32)
+    tokens = np.fromiter(chain.from_iterable(pieces), np.int32)
     return Window(tokens, np.repeat(np.arange(len(pieces)) % 2 == 1, list(map(len, pieces))))
