@@ -2,9 +2,11 @@
 #   accelerate launch --config_file train/accelerate/two_processes.yaml \
 #     -m dt_alma improve assorted --recipe train/generalist.yaml --out runs/generalist
 model: new
-rounds: 150
+rounds: 225
 episodes: 96
-aiming: 48
-updates: 56
+blind: 0.8
+aiming: 20
+proofs: 32
+updates: 44
 batch_size: 128
 learning_rate: 0.004

@@ -37,6 +37,8 @@ class Learner(ABC):
     """How many past rounds it draws on, which a resumed run plays back to it."""
     is_sharded = False
     """Whether each launched process takes a part of each batch, so that their gradients must be averaged."""
+    keeps_last = False
+    """Whether to end with the last weights, whatever earlier trials earned."""
     is_spent = False
     """Set once it has used up a budget of its own, to make this round the last."""
     max_seconds = inf
@@ -185,7 +187,8 @@ class _Run:
         if self.learner.updates_per_round and not (self._losses or self.history):
             raise DtAlmaError(self.learner.nothing_to_learn)
         trial = self.learner.trial(self.rounds_done)
-        if all(trial.get("return", 0) >= earlier.get("return", 0) for earlier in self.history):
+        is_best = all(trial.get("return", 0) >= earlier.get("return", 0) for earlier in self.history)
+        if is_best or self.learner.keeps_last:
             self.best_weights = deepcopy(self.learner.network.state_dict())
         last_loss = self.history[-1]["loss"] if self.history else 0
         loss = fmean(self._losses) if self._losses else last_loss

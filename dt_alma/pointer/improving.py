@@ -13,7 +13,7 @@ from dt_alma.pointer.saving import network_to_train, save_pointer
 from dt_alma.pointer.settings import ImproveSettings
 from dt_alma.support.folders import result_folder
 from dt_alma.support.kinds import IMPROVED_MODEL
-from dt_alma.support.paths import as_path
+from dt_alma.support.paths import as_path, without_path
 from dt_alma.support.plots import look, panels
 from dt_alma.support.processes import on_main
 from dt_alma.support.progress import notice
@@ -54,12 +54,12 @@ def improve(
     task.require_reward()
     network = network_to_train(settings.model, settings.seed)
     learner = (OnManyProblems if task.varies else OnOneProblem)(network, task, settings)
-    # A model's folder is named without the path to it, which is nobody else's business.
-    recorded = asdict(settings) | {"model": Path(settings.model).name}
+    recorded = asdict(settings) | {"model": without_path(settings.model)}
     with result_folder(out, IMPROVED_MODEL, overwrite=overwrite, resume=resume) as folder:
         at_first, first_weights = learner.unaided(), deepcopy(network.state_dict())
         history = learn(learner, folder, {"task": task.nameless(), **recorded})
-        unaided, found = max(trial["return"] for trial in history), history[-1]["searched"]
+        returns, found = [trial["return"] for trial in history], history[-1]["searched"]
+        unaided = returns[-1] if learner.keeps_last else max(returns)
         if not task.varies and found == at_first == as_return(-task.step_cost * task.steps):
             notice("No episode earned anything; more --steps may let one.")
         if unaided < at_first:

@@ -148,7 +148,9 @@ class PolicyIteration(PointerLearner):
 
 
 class OnManyProblems(PolicyIteration):
-    """Each episode has a problem of its own. The weights kept are those that do best on a fixed draw."""
+    """Each episode has a problem of its own. A fixed draw shows its progress, too noisily to pick weights by."""
+
+    keeps_last = True
 
     def __init__(self, network: PointerNetwork, task: Task, settings: ImproveSettings) -> None:
         super().__init__(network, task, settings)
@@ -170,7 +172,9 @@ class OnManyProblems(PolicyIteration):
         return _typical(returns)
 
     def _teacher_of(self, episodes: Sequence[ReasonerEpisode]) -> Teacher:
-        return Teacher(self.network, self.settings.branches)
+        teacher = Teacher(self.network, self.settings.branches)
+        teacher.left_alone = set(episodes[1::2])
+        return teacher
 
     def _gather(self, harvest: _Harvest) -> None:
         self._best += [lesson for _, lesson in harvest.best]

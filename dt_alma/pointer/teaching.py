@@ -26,6 +26,8 @@ class Teacher(Reconsidering):
         super().__init__(Investing(network), samples)
         self.by_heart = by_heart
         self.lessons: list[tuple[Episode, Lesson]] = []
+        self.left_alone: set[Episode] = set()
+        """These go on as the network would, so that it is also taught where its mistakes lead."""
         self.opening = 0
         """So many first steps are drawn, and not searched."""
         self._dearest_step = 0
@@ -82,6 +84,8 @@ class Teacher(Reconsidering):
         merits = {plan.moves[step].choice: self.merit(plan) for plan in sorted(plans, key=self.merit)}
         best = episode.notes[self]
         steps_to_go = (len(best.moves) - step) * best.finished
+        if episode in self.left_alone:
+            episode.notes[self] = plans[0]
         if self.by_heart:
             self.lessons.append((episode, Lesson.of(view, {self.planned(episode): 1}, steps_to_go)))
         elif len(set(merits.values())) > 1:

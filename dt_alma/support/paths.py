@@ -14,3 +14,8 @@ def as_path(given: object, what: str) -> Path:
     if "\0" in os.fsdecode(given):
         raise DtAlmaError(f"{given!r} cannot name a file")
     return Path(os.path.expanduser(os.fsdecode(given)))  # noqa: PTH111  Path's own raises on `~draft.pl`.
+
+
+def without_path(model: str) -> str:
+    """A model's name for the record. The path to a folder is nobody else's business."""
+    return Path(model).resolve().name if Path(model).is_dir() else model

@@ -16,13 +16,12 @@ from dt_alma.tasks.episode import Option
 from dt_alma.tasks.reasoner_episode import ReasonerEpisode, start_episodes
 from dt_alma.tasks.task import Task
 from dt_alma.tasks.viewing import columns
-from dt_alma.tasks.viewing.view import MOST_BELIEFS, MOST_OPTIONS, MOST_PROSPECTS, view_of
+from dt_alma.tasks.viewing.view import MOST_OPTIONS, MOST_TOKENS, view_of
 
 Observation = dict[str, Any]
 
 _USUAL_ACTIONS = 1024
 _LONGEST_STATE = 10_000_000
-_GOALS = 1
 _LARGEST_LOG = 89
 """Just above the logarithm of the largest number in single precision."""
 
@@ -78,7 +77,7 @@ class ViewForm:
         (episode,) = start_episodes(task, [0], held_out=task.has_queries)
         self._sizes = {
             "options": MOST_OPTIONS * columns.COLUMNS,
-            "context": (_GOALS + MOST_BELIEFS + MOST_PROSPECTS) * columns.COLUMNS,
+            "context": (MOST_TOKENS - MOST_OPTIONS) * columns.COLUMNS,
             "situation": len(view_of(episode).situation),
         }
         self.space = spaces.Dict(

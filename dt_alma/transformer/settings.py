@@ -1,11 +1,10 @@
 """Settings for training a decision transformer. Kept free of torch, so that `--help` is quick."""
 
 from dataclasses import asdict, dataclass
-from pathlib import Path
 from typing import Any, Literal
 
 from dt_alma.support.errors import DtAlmaError
-from dt_alma.support.paths import as_path
+from dt_alma.support.paths import as_path, without_path
 from dt_alma.support.ranges import Numbers, within_ranges
 from dt_alma.support.settings import Settings, setting
 from dt_alma.tasks.episode import MAX_SEED
@@ -123,6 +122,4 @@ class TrainSettings(Settings):
             raise DtAlmaError("the stock tokenizer is that of a pretrained `model`; name one")
 
     def recorded(self) -> dict[str, Any]:
-        """A model's folder is named without the path to it, which is nobody else's business."""
-        is_folder = self.model and Path(self.model).is_dir()
-        return asdict(self) | ({"model": Path(str(self.model)).resolve().name} if is_folder else {})
+        return asdict(self) | {"model": self.model and without_path(self.model)}

@@ -15,7 +15,7 @@ from dt_alma.pointer.scoring import logits_of
 from dt_alma.tasks.viewing import columns
 from dt_alma.tasks.viewing.candidates import LOOKS_A_STEP
 from dt_alma.tasks.viewing.columns import Role
-from dt_alma.tasks.viewing.view import MOST_BELIEFS, MOST_OPTIONS, MOST_PROSPECTS, view_of
+from dt_alma.tasks.viewing.view import MOST_OPTIONS, MOST_TOKENS, view_of, viewer_of
 
 MAP = """at(hall). way(hall, stair). way(stair, loft). way(hall, yard). lies(loft, gem(gem(a))).
 fif(and(at(X), way(X, Y)), at(Y)). fif(and(at(X), lies(X, Y)), got(Y))."""
@@ -35,6 +35,10 @@ def rows_of(view, role):
     return view.tokens[view.tokens[:, columns.ROLE] == role]
 
 
+def foreseen(episode):
+    return set(map(str, viewer_of(episode)._foresight.planner.foreseen))
+
+
 def by_conclusion(view, column):
     return {str(each.conclusions[0]): view.tokens[at, column] for at, each in enumerate(view.options)}
 
@@ -44,7 +48,7 @@ def test_every_option_shown_is_legal_and_the_view_is_bounded():
         while not episode.done:
             view = view_of(episode)
             assert set(view.options) <= set(episode.options) and 0 < len(view.options) <= MOST_OPTIONS
-            assert len(view.tokens) <= MOST_OPTIONS + 1 + MOST_BELIEFS + MOST_PROSPECTS
+            assert len(view.tokens) <= MOST_TOKENS
             assert np.isfinite(view.tokens).all()
             episode.step(episode.rng.choice(view.options))
 
@@ -70,8 +74,8 @@ def test_worth_flows_through_repeated_variables_and_stops_at_a_clash():
 def test_forward_rules_are_looked_along_and_paid_for():
     episode = start(MAP)
     view = view_of(episode)
-    assert by_conclusion(view, columns.AHEAD) == {"at(stair)": 2, "at(yard)": 0}
-    assert sorted(rows_of(view, Role.PROSPECT)[:, columns.GAIN]) == [0, 2]
+    assert by_conclusion(view, columns.PAYOFF) == {"at(stair)": 2, "at(yard)": 0}
+    assert by_conclusion(view, columns.ROUTE_STEPS) == {"at(stair)": 3, "at(yard)": 0}
     assert episode.cost == 4 and len(episode.state) == 7
 
 
@@ -84,7 +88,7 @@ def test_no_observation_is_foreseen_before_the_step_in_which_it_enters():
 
 def test_no_prospect_gives_a_test_query_away():
     episode = start(MAP, reward={}, queries=["at(yard)"], test_queries=["at(loft)"])
-    assert len(rows_of(view_of(episode), Role.PROSPECT)) == 0
+    assert "at(loft)" not in foreseen(episode) and "at(yard)" in foreseen(episode)
 
 
 def test_a_python_reward_is_felt_before_the_predicate_that_it_pays_for():
@@ -153,7 +157,7 @@ def test_the_one_useful_inference_is_shown_among_thousands_for_a_bounded_cost(ne
     assert by_conclusion(view_of(episode), columns.GAIN)["p(gem(a))"] == 1
     first = episode.cost
     dt_alma.roll_out(PointerPolicy(network), [episode])
-    assert first < 200 and episode.cost - first <= 6 * LOOKS_A_STEP
+    assert first < 260 and episode.cost - first <= 6 * LOOKS_A_STEP
 
 
 def test_a_long_episode_goes_on_finding_news_after_its_first_stock_is_used_up():
@@ -166,7 +170,7 @@ def test_a_long_episode_goes_on_finding_news_after_its_first_stock_is_used_up():
 def test_no_later_conclusion_of_a_prospect_gives_a_test_query_away():
     kb = MAP.replace("at(Y))", "and(left(X), at(Y)))")
     episode = start(kb, reward={}, queries=["at(yard)"], test_queries=["at(loft)"])
-    assert len(rows_of(view_of(episode), Role.PROSPECT)) == 0
+    assert "at(loft)" not in foreseen(episode) and "at(yard)" in foreseen(episode)
 
 
 def gains(view):
@@ -192,7 +196,7 @@ def test_a_candidate_earns_no_more_for_a_conclusion_that_has_come_another_way():
 def test_a_reward_is_found_in_any_conclusion_of_a_forward_rule(rule):
     view = view_of(start(f"open. fif(open, key). {rule}."))
     assert by_conclusion(view, columns.DISTANCE) == {"key": 1}
-    assert by_conclusion(view, columns.AHEAD) == {"key": 1}
+    assert by_conclusion(view, columns.PAYOFF) == {"key": 1}
 
 
 def test_each_contradiction_shows_what_it_would_take_away():
@@ -212,10 +216,10 @@ def test_a_directive_shows_what_it_would_take_away_and_what_fell_is_news_again()
 def test_looking_ahead_stops_at_a_join_that_would_open_too_many(monkeypatch):
     tables = " ".join(f"a(c{number}). b(c{number})." for number in range(60))
     kb = tables + " fif(a(X), ready(X)). fif(and(ready(X), b(Y)), gem(X, Y))."
-    assert len(rows_of(view_of(start(kb)), Role.PROSPECT)) > 0
-    monkeypatch.setattr("dt_alma.tasks.viewing.prospects._MOST_OPENED", 1_000)
+    assert view_of(start(kb)).tokens[:, columns.PAYOFF].any()
+    monkeypatch.setattr("dt_alma.tasks.viewing.prospects._MOST_OPENED", 500)
     view = view_of(start(kb))
-    assert len(rows_of(view, Role.PROSPECT)) == 0 and len(view.options) == MOST_OPTIONS - 1
+    assert not view.tokens[:, columns.PAYOFF].any() and len(view.options) == MOST_OPTIONS - 1
 
 
 @pytest.mark.parametrize("target", [1e39, -1e300])

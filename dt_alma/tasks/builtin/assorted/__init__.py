@@ -20,6 +20,8 @@ _HORIZONS = {
     "if": [*range(3, 17), *range(5, 15), *range(6, 13), *range(7, 13)],
     "fif": [*range(3, 31), *range(5, 17), *range(5, 17), *range(7, 15), *range(7, 15)],
 }
+_HORIZONS_OF_DOUBLING = 7, 11
+"""Any longer, and the best play would be whatever just stays within the limit on a clause's size."""
 _CURVES: list[Callable[[float], float]] = [
     lambda amount: min(amount, 6),
     lambda amount: min(amount, 30) ** 2,
@@ -41,6 +43,8 @@ def draw(rng: Random) -> dict[str, Any]:
         add_machines(draft)
     else:
         _add_world(draft, arrow, steps if arrow == "fif" else steps // 2)
+    if is_endless and arrow == "if" and any(each.copies_a_term for each in draft.sentences):
+        steps = min(steps, rng.randint(*_HORIZONS_OF_DOUBLING))
     drawn: dict[str, Any] = {"steps": steps, "ration": ["resolution" if arrow == "if" else "forward"]}
     if draft.chance(0.12 if is_endless else 0.35):
         drawn["score"] = _priced(draft)

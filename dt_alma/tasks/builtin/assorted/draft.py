@@ -1,5 +1,6 @@
 """A knowledge base in the making."""
 
+import re
 from collections.abc import Sequence
 from itertools import count
 from random import Random
@@ -12,6 +13,11 @@ DROSS = ("clay", "sand", "salt")
 class Sentence(NamedTuple):
     head: str
     body: tuple[str, ...] = ()
+
+    @property
+    def copies_a_term(self) -> bool:
+        variables = re.findall(r"\b[A-Z]\b", self.head)
+        return len(variables) > len(set(variables))
 
     def text(self, arrow: str) -> str:
         """

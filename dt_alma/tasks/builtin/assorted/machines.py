@@ -32,7 +32,7 @@ class Machine:
             else State(draft.name("p"), (), arity if draft.chance(0.85) else draft.rng.randint(1, 3))
             for _ in range(size)
         ]
-        self._repeats = draft.chance(0.25)
+        self._repeats = draft.chance(0.2)
         self._fuel = draft.name("f") if draft.chance(0.15) else None
         rng, states = draft.rng, self.states
         for place in range(1, size):
