@@ -11,8 +11,10 @@ _VARIABLES = ("X", "Y", "Z")
 
 def add_goal(draft: Draft, depth: int | None = None) -> str:
     """Add Horn sentences, and return a literal that follows by about `depth` rules, one on top of another."""
-    kinds = (_planted, _tangle, _classes, _routes, _kinship, _terms, _sums)
-    return kinds[draft.weighted(8, 3, 2, 5, 5, 2, 1)](draft, depth or draft.rng.randint(SHALLOWEST, DEEPEST))
+    kinds = (_planted, _layers, _tangle, _classes, _routes, _kinship, _terms, _sums)
+    return kinds[draft.weighted(5, 6, 2, 2, 5, 5, 2, 1)](
+        draft, depth or draft.rng.randint(SHALLOWEST, DEEPEST)
+    )
 
 
 def _planted(draft: Draft, depth: int) -> str:
@@ -94,6 +96,42 @@ class _Plot:
     def _premise(self, passed: list[tuple[str, str]], depth: int, holds: bool, rivals: float = 0.3) -> str:
         name = self.relation([value for _, value in passed], depth, holds=holds, rivals=rivals)
         return self.literal(name, [variable for variable, _ in passed])
+
+
+def _layers(draft: Draft, depth: int) -> str:
+    """Properties defined at random from those of the layer below. Nothing marks the rules that succeed."""
+    rng, values = draft.rng, [draft.name("c") for _ in range(draft.rng.randint(3, 9))]
+    width, joining = rng.randint(2, 3 + 12 // depth), rng.choice((0, 0, 0.15, 0.4))
+    holders = {draft.name("p"): set(rng.sample(values, rng.randint(1, 3))) for _ in range(width + 3)}
+    tables = {
+        draft.name("r"): [rng.choices(values, k=2) for _ in range(size * len(values))] for size in (1, 2)
+    }
+    for name, members in holders.items():
+        for value in sorted(members):
+            draft.add(atom(name, [value]))
+    for name, rows in tables.items() if joining else ():
+        for row in rows:
+            draft.add(atom(name, row))
+    layer = list(holders)
+    for _ in range(depth):
+        below, earlier, layer = layer, list(holders), [draft.name("p") for _ in range(width)]
+        for name in layer:
+            holders[name] = set()
+            for _ in range(rng.randint(2, 4)):
+                first = rng.choice(below)
+                body, members = [f"{first}(X)"], holders[first]
+                if draft.chance(joining):
+                    table = rng.choice(list(tables))
+                    body = [f"{table}(X, Y)", f"{first}(Y)"]
+                    members = {source for source, target in tables[table] if target in members}
+                # The more a rule would let through, the likelier a further premise, lest all hold of all.
+                for other in rng.sample(earlier, 2):
+                    if members and draft.chance(0.1 + 1.5 * len(members) / len(values)):
+                        body, members = [*body, f"{other}(X)"], members & holders[other]
+                draft.add(f"{name}(X)", *dict.fromkeys(body))
+                holders[name] |= members
+    name = next(each for each in reversed(holders) if holders[each])
+    return atom(name, [rng.choice(sorted(holders[name])) if draft.chance(0.9) else "X"])
 
 
 def _tangle(draft: Draft, depth: int) -> str:
