@@ -148,7 +148,7 @@ class PolicyIteration(PointerLearner):
 
 
 class OnManyProblems(PolicyIteration):
-    """Each episode has a problem of its own. A fixed draw shows its progress, too noisily to pick weights by."""
+    """Each episode has a problem of its own. A fixed draw shows progress, too noisily to pick weights."""
 
     keeps_last = True
 

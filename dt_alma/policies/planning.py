@@ -13,8 +13,6 @@ from dt_alma.tasks.viewing.view import view_of
 class FollowingPlans(Policy):
     """The option after which most is planned, or what is nearest to the target."""
 
-    follows_target = True
-
     def choose(self, episodes: Sequence[Episode]) -> list[Choice]:
         return list(map(self._choose, episodes))
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from dt_alma.policies.backward import Backward
+from dt_alma.policies.planning import FollowingPlans
 from dt_alma.policies.policy import Policy, Portfolio
 from dt_alma.policies.ranked import Ranked, oldest
 from dt_alma.policies.rankings import Relevant, Smallest, depth_first, shuffled, unifying
@@ -80,6 +81,7 @@ UNLEARNED: dict[str, Callable[[], Policy]] = {
     "breadth-first": lambda: Ranked(oldest, looks=False),
     "smallest": lambda: Tiered(Smallest(), Smallest().size),
     "mix": lambda: Ranked({Smallest(): 5, oldest: 1}),
+    "planner": FollowingPlans,
     "relevance": _relevance,
     "backward": _backward,
     "auto": _auto,
