@@ -21,6 +21,8 @@ class Shape(msgspec.Struct, frozen=True):
 
 
 def _varying(name: str) -> str:
+    if _FOR_MANY.get(name) == _FOR_ONE_PROBLEM[name]:
+        return f"  [default: {_FOR_MANY[name]:,}]"
     many = f"{_FOR_MANY[name]:,}" if name in _FOR_MANY else "none"
     return f"  [default: {_FOR_ONE_PROBLEM[name]:,}; {many} for a family or queries]"
 

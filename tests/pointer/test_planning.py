@@ -43,7 +43,9 @@ def test_what_a_free_rule_adds_is_credited_to_the_step_that_sets_it_off():
     kb = "a. if(a, b(gem)). if(a, c). if(c, d). fif(c, e(gem(gem(gem)))). if(z, y)."
     (episode,) = dt_alma.start_episodes(dt_alma.Task(kb=kb, steps=3, reward={"count": "gem"}), [0])
     view = view_of(episode)
-    payoffs = {str(each.conclusions[0]): view.tokens[at, columns.PAYOFF] for at, each in enumerate(view.options)}
+    payoffs = {
+        str(each.conclusions[0]): view.tokens[at, columns.PAYOFF] for at, each in enumerate(view.options)
+    }
     assert payoffs["c"] == 3
 
 
@@ -62,5 +64,5 @@ def test_a_target_is_made_up_of_routes(target):
 def test_a_goal_is_reached_by_its_shortest_derivation_without_paying_for_the_other_facts(arrow):
     edges = " ".join(f"edge(n{n}, n{n + 1})." for n in range(2_000))
     kb = f"{edges} {arrow}(and(edge(X, Y), edge(Y, Z)), two(X, Z)). {arrow}(two(X, Y), near(X, Y))."
-    episode = planned(kb, 10, reward={}, goal="near(n700, n702)")
+    episode = planned(kb, 10, reward={"goal": "near(n700, n702)"})
     assert episode.finished and len(episode.moves) == {"if": 3, "fif": 2}[arrow] and episode.cost < 150

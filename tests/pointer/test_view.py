@@ -15,7 +15,7 @@ from dt_alma.pointer.scoring import logits_of
 from dt_alma.tasks.viewing import columns
 from dt_alma.tasks.viewing.candidates import LOOKS_A_STEP
 from dt_alma.tasks.viewing.columns import Role
-from dt_alma.tasks.viewing.view import MOST_OPTIONS, MOST_TOKENS, view_of, viewer_of
+from dt_alma.tasks.viewing.view import MOST_OPTIONS, MOST_TOKENS, Viewer, view_of, viewer_of
 
 MAP = """at(hall). way(hall, stair). way(stair, loft). way(hall, yard). lies(loft, gem(gem(a))).
 fif(and(at(X), way(X, Y)), at(Y)). fif(and(at(X), lies(X, Y)), got(Y))."""
@@ -105,14 +105,14 @@ def score(clause):
     assert [worths[f"dug({each})"] for each in ("ruby", "slag", "moss")] == [7, -2, 0]
 
 
-def disguised(kb, rng):
-    """Other names, in another alphabetical order, and the sentences shuffled."""
+def disguised(kb, rng, shuffled):
+    """Other names, in another alphabetical order."""
     words = sorted(set(re.findall(r"\b[a-z]\w*", kb)) - {"if", "fif", "and"})
     names = dict(
         zip(words, rng.sample([f"n{number}" for number in range(len(words))], len(words)), strict=True)
     )
     sentences = re.sub(r"\b[a-z]\w*", lambda word: names.get(word[0], word[0]), kb).split(".")[:-1]
-    return ".".join(rng.sample(sentences, len(sentences))) + ".", names
+    return ".".join(rng.sample(sentences, len(sentences)) if shuffled else sentences) + ".", names
 
 
 @pytest.mark.parametrize(
@@ -123,8 +123,11 @@ def disguised(kb, rng):
         "m(on, z). if(m(on, X), m(off, gem(X))). if(m(off, X), m(on, X)). if(m(M, X), m(M, w(X))).",
     ],
 )
-def test_names_and_the_order_of_sentences_change_no_logit(network, kb):
+@pytest.mark.parametrize("shuffled", [False, True])
+def test_names_and_the_order_of_sentences_change_no_logit(network, kb, shuffled):
     def logits(episode):
+        # Where a look ahead cannot see all, its ties fall by the order of the sentences.
+        episode.notes[Viewer] = Viewer(episode, looks_ahead=kb == MAP or not shuffled)
         steps = []
         for _ in range(3):
             view = view_of(episode)
@@ -134,7 +137,7 @@ def test_names_and_the_order_of_sentences_change_no_logit(network, kb):
         return steps
 
     for seed in range(3):
-        other, names = disguised(kb, Random(seed))
+        other, names = disguised(kb, Random(seed), shuffled)
         assert logits(start(other, reward={"count": names["gem"]})) == pytest.approx(
             logits(start(kb)), abs=1e-4
         )

@@ -53,7 +53,7 @@ class Leads:
     def add(self, offered: Iterable[Inference], round_number: int) -> None:
         leads = filter(None, map(self._lead, offered))
         alike = Counter[Hashable]()
-        for lead in sorted(leads, key=lambda lead: (-lead.promise, len(lead.trail.steps))):
+        for lead in sorted(leads, key=self._precedence):
             source = lead.trail.source
             is_hopeless = not lead.promise and isinstance(source, Clause) and self._is_idle(source)
             if not (is_hopeless and lead.queue in self._queues):
@@ -90,6 +90,18 @@ class Leads:
         for trail in filter(None, map(self.trails.get, premises)):
             taken, earned = taken | trail.steps, earned + trail.earned
         return Trail(taken, earned, source)
+
+    def _precedence(self, lead: Lead) -> tuple[float, ...]:
+        """Sizes settle most ties, which would otherwise fall by the order of the sentences."""
+        premises = lead.inference.premises
+        sizes = [each.size for each in premises]
+        return (
+            -lead.promise,
+            len(lead.trail.steps),
+            sum(sizes),
+            *sizes,
+            *[self._effects[each].adds for each in premises],
+        )
 
     def _lead(self, inference: Inference) -> Lead | None:
         rule, *others = sorted(inference.premises, key=attrgetter("is_fact"))

@@ -72,40 +72,40 @@ class Planner:
         return Planner(list(dict.fromkeys([*prospects, *still_open])), episode.problem.reward.worth)
 
     def plans(self, episode: ReasonerEpisode, wanted: float | None) -> Plans:
+        """For the best return, or for the one that is `wanted`."""
         route_sets, legal = self._routes(episode)
         if not route_sets or not legal:
             return Plans({}, [])
         routes, firsts = self._as_rows(route_sets), self._as_rows(list(legal.values()))
         payoffs, steps = routes @ self.worths, routes @ self._costs
         rates = payoffs / np.maximum(steps, _STEPS_OF_A_FREE_ROUTE)
-        passes_through = firsts @ routes.T > 0
-        best_routes = np.where(passes_through, rates, -np.inf).argmax(1)
-        has_route = passes_through.any(1)
-        order = np.argsort(-np.where(has_route, rates[best_routes], -np.inf), kind="stable")
-        by_rate = np.argsort(-rates if wanted is None else np.abs(payoffs - wanted), kind="stable")
-        by_payoff = np.argsort(-payoffs if wanted is None else steps, kind="stable")
-        begun_with = np.union1d(by_rate[:_ROUTES_BEGUN_WITH], by_payoff[:_ROUTES_BEGUN_WITH])
-        beginnings = np.concatenate([0 * routes[:1], firsts[order[:_MOST_FIRST_STEPS]], routes[begun_with]])
+        # For each legal inference, the best rate of a route through it, and that route.
+        through = np.where(firsts @ routes.T > 0, rates, -np.inf)
+        best_routes, has_route = through.argmax(1), through.max(1) > -np.inf
+        by_rate = np.argsort(-through.max(1), kind="stable")
+
+        orders = (-rates, -payoffs) if wanted is None else (np.abs(payoffs - wanted), steps)
+        chosen = np.union1d(*[np.argsort(each, kind="stable")[:_ROUTES_BEGUN_WITH] for each in orders])
+        beginnings = np.concatenate([0 * routes[:1], firsts[by_rate[:_MOST_FIRST_STEPS]], routes[chosen]])
         allowed = np.full(len(beginnings), episode.steps_left)
-        allowed[0] -= 1
+        allowed[0] -= 1  # The first plan leaves a step free, and so suits any inference.
         plans = self._completed(beginnings, allowed, routes, wanted)
-        earned = plans @ self.worths
-        merits = earned if wanted is None else -np.abs(earned - wanted)
+
         has_it = firsts @ plans.T > 0
+        earned = plans @ self.worths + ~has_it * (firsts @ self.worths)[:, None]
         has_it[:, 0] = True
-        best_plans = np.where(has_it, merits, -np.inf).argmax(1)
-        columns = earned[best_plans], *(each[best_routes] * has_route for each in (rates, payoffs, steps))
-        inferences, outlooks = list(legal), np.stack(columns, 1).tolist()
-        promising = order[np.argsort(-merits[best_plans[order]], kind="stable")]
+        merits = np.where(has_it, earned if wanted is None else -np.abs(earned - wanted), -np.inf)
+        planned = earned[np.arange(len(firsts)), merits.argmax(1)]
+        columns = planned, *(each[best_routes] * has_route for each in (rates, payoffs, steps))
+        outlooks = {
+            clause: Outlook(*outlook)
+            for inference, outlook in zip(legal, np.stack(columns, 1).tolist(), strict=True)
+            for clause in inference.conclusions
+        }
+        inferences, in_order = list(legal), by_rate[np.argsort(-merits.max(1)[by_rate], kind="stable")]
+        first_steps = [inferences[place] for place in in_order if has_route[place]]
         return Plans(
-            {
-                clause: Outlook(*outlook)
-                for inference, outlook in zip(inferences, outlooks, strict=True)
-                for clause in inference.conclusions
-            },
-            [inferences[place] for place in promising if has_route[place]],
-            float(earned[0]),
-            float(plans[merits.argmax()] @ self._costs),
+            outlooks, first_steps, plans[0] @ self.worths, plans[merits.max(0).argmax()] @ self._costs
         )
 
     def _routes(self, episode: ReasonerEpisode) -> tuple[list[int], dict[Inference, int]]:
