@@ -34,7 +34,7 @@ def test_training_a_filter_and_plotting_its_queue():
 
     task, brief = (
         load_task("distance", steps=20),
-        {"rounds": 1, "episodes_per_round": 1, "updates_per_round": 1},
+        {"rounds": 1, "episodes": 1, "updates": 1},
     )
     folder = dt_alma.train_heuristic(task, "runs/filter", method="supervised", network="graph", **brief)
     assert dt_alma.reason(task, policy=folder).state()["return"] >= 0

@@ -22,7 +22,7 @@ def guide(out):
 
 @pytest.fixture(params=["dataset", "model", "mlp", "graph", "guide"])
 def folder(request, shared, tmp_path):
-    name, brief = request.param, {"rounds": 1, "episodes_per_round": 2, "updates_per_round": 1}
+    name, brief = request.param, {"rounds": 1, "episodes": 2, "updates": 1}
     if name in ("dataset", "model"):
         source = request.getfixturevalue(f"small_{name}")
     elif name == "guide":

@@ -5,7 +5,7 @@ network: mlp
 
 # 1,000,000 episodes, learning after every 100 and copying to the target network after every 300.
 rounds: 10000
-episodes_per_round: 100
+episodes: 100
 target_rounds: 3
 
 # ε falls from 1 to 0.1 over 300,000 episodes; every other choice is the best scored.
@@ -21,4 +21,4 @@ weight_decay: 0
 # The paper gives no batch size, learning rate or size of replay, so those keep their defaults.
 
 # A day, so that the time limit does not cut the schedule short.
-max_seconds: 86400
+time_limit: 86400

@@ -11,6 +11,7 @@ from dt_alma.proving.knowledge import KnowledgeBase
 from dt_alma.proving.loading import Files, load_knowledge, load_problem, load_queries
 from dt_alma.proving.settings import ProveSettings
 from dt_alma.support.errors import DtAlmaError
+from dt_alma.support.progress import Progress, tracking
 from dt_alma.tasks.task import Task
 
 
@@ -32,8 +33,11 @@ def prove(
     settings = ProveSettings.of(settings, changes)
     chooser = load_policy(policy or settings.policy)
     if queries is None:
-        return prover.prove(load_problem(source, goal, settings.seed), settings, chooser)
+        problem = load_problem(source, goal, settings.seed)
+        with Progress("Searching", most_seconds=settings.time_limit):
+            return prover.prove(problem, settings, chooser)
     if goal is not None:
         raise DtAlmaError("give `goal` or `queries`, not both")
     asked, knowledge = load_queries(queries), load_knowledge(source, seed=settings.seed)
-    return [prover.prove(knowledge.problem(query), settings, chooser) for query in asked]
+    with tracking(asked, "Answering", len(asked), "queries") as in_turn:
+        return [prover.prove(knowledge.problem(query), settings, chooser) for query in in_turn]

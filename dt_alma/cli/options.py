@@ -52,7 +52,6 @@ _METAVARS = {
     "openings": "STEPS",
     "report_to": "NAMES",
     "time_limit": "SECONDS",
-    "max_seconds": "SECONDS",
 }
 """For settings whose type says too little."""
 

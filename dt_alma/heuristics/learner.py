@@ -40,8 +40,8 @@ class HeuristicLearner(Learner):
                 f"`min_steps` is {settings.min_steps}, but episodes have {task.steps}; raise --steps"
             )
         self.task, self.settings, self.seed = task, settings, settings.seed
-        self.rounds, self.updates_per_round = settings.rounds, settings.updates_per_round
-        self.max_seconds = settings.max_seconds
+        self.rounds, self.updates_per_round = settings.rounds, settings.updates
+        self.time_limit = settings.time_limit
         self.nothing_to_learn = (
             f"{task.name}: no inference ever waits to be chosen, so there is nothing to learn; "
             "list the kinds that should under `ration` in a task file"
@@ -52,7 +52,7 @@ class HeuristicLearner(Learner):
             self.network.parameters(), betas=(0.9, 0.99), weight_decay=decay, fused=True
         )
         self._horizons = range(settings.min_steps or task.steps, task.steps + 1)
-        self._episodes_per_round = settings.episodes_per_round or max(1, _STEPS_PER_ROUND // task.steps)
+        self._episodes_per_round = settings.episodes or max(1, _STEPS_PER_ROUND // task.steps)
 
     def heuristic(self, width: int = 1) -> Heuristic:
         threshold = self.settings.threshold or self.default_threshold

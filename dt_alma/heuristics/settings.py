@@ -20,10 +20,10 @@ class HeuristicSettings(Settings):
     seed: int = setting(0, "Seed of the weights and of the episodes.", at_least=0, at_most=2**29)
 
     rounds: int = setting(100, "Rounds of playing and learning.", at_least=1)
-    episodes_per_round: int | None = setting(
+    episodes: int | None = setting(
         None, "Episodes played in a round.  [default: enough for about 300 steps]", at_least=1
     )
-    updates_per_round: int = setting(16, "Gradient steps in a round.", at_least=1)
+    updates: int = setting(16, "Gradient steps in a round.", at_least=1)
     batch_size: int = setting(128, "Inferences in a gradient step.", at_least=2)
     learning_rate: float = setting(
         3e-3, "Adam's learning rate, which falls over the second half.", at_least=0, at_most=1
@@ -31,7 +31,7 @@ class HeuristicSettings(Settings):
     weight_decay: float = setting(
         1e-3, "mlp: L2 penalty, which keeps seldom-seen inputs quiet.", at_least=0, at_most=1
     )
-    max_seconds: float = setting(
+    time_limit: float = setting(
         300.0, "Stop after the round that passes this time, and keep the best network so far.", at_least=0
     )
 

@@ -35,7 +35,7 @@ def train_heuristic(
     out, task, settings = as_path(out, "`out`"), load_task(task), HeuristicSettings.of(settings, changes)
     learner = (QLearning if settings.method == "dqn" else Supervised)(task, settings)
     # The time limit may be raised on resuming, and the task's files may have moved.
-    identity = {"task": task.nameless(), **asdict(settings), "max_seconds": None}
+    identity = {"task": task.nameless(), **asdict(settings), "time_limit": None}
     with result_folder(out, HEURISTIC, overwrite=overwrite, resume=resume) as folder:
         history = learn(learner, folder, identity)
         on_main(lambda: save_heuristic(learner.heuristic(settings.width), folder, task, settings, history))

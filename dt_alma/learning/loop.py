@@ -39,7 +39,7 @@ class Learner(ABC):
     """Whether each launched process takes a part of each batch, so that their gradients must be averaged."""
     is_spent = False
     """Set once it has used up a budget of its own, to make this round the last."""
-    max_seconds = inf
+    time_limit = inf
     low_enough_loss = 0.0
     """Training ends early below this."""
     nothing_to_learn: str
@@ -78,7 +78,7 @@ def learn(learner: Learner, folder: Path, identity: dict[str, Any]) -> History:
         if state := read_checkpoint(folder, identity):
             run.load_state_dict(state)
         bar = Progress("Training", learner.rounds, "rounds", run.rounds_done, stride=1, is_patient=False)
-        bar.most_seconds = learner.max_seconds - run.seconds
+        bar.most_seconds = learner.time_limit - run.seconds
         with bar:
             while not run.done:
                 if run.advance():
@@ -86,7 +86,7 @@ def learn(learner: Learner, folder: Path, identity: dict[str, Any]) -> History:
                     bar.note = _figures(run.history[-1])
                 bar.update()
     if run.out_of_time:
-        notice(f"Stopped after {run.rounds_done} of {learner.rounds} rounds; --max-seconds allows more.")
+        notice(f"Stopped after {run.rounds_done} of {learner.rounds} rounds; --time-limit allows more.")
     learner.network.load_state_dict(run.best_weights)
     learner.network.eval()
     return run.history
@@ -119,7 +119,7 @@ class _Run:
 
     @property
     def out_of_time(self) -> bool:
-        return self.seconds > self.learner.max_seconds and self.rounds_done < self.learner.rounds
+        return self.seconds > self.learner.time_limit and self.rounds_done < self.learner.rounds
 
     @property
     def done(self) -> bool:

@@ -13,8 +13,8 @@ from contextlib import contextmanager, suppress
 from dataclasses import KW_ONLY, dataclass
 from functools import cache
 from math import inf
-from threading import Event, RLock, Thread
-from time import monotonic
+from threading import RLock, Thread
+from time import monotonic, sleep
 from typing import Self, TypeVar
 
 from dt_alma.support.processes import is_main
@@ -55,23 +55,19 @@ class Progress:
 
     def __post_init__(self) -> None:
         self._done_before, self._is_shown, self._columns_drawn = self.done, False, 0
-        self._clock: Thread | None = None
 
     def __enter__(self) -> Self:
         if is_main() and not any(outer._can_estimate for outer in _open):
-            self._stream, self._started, self._stopped = sys.stderr, monotonic(), Event()
+            self._stream, self._started = sys.stderr, monotonic()
             self._due = self._started + FIRST_NOTICE_SECONDS * self.is_patient
-            self._clock = Thread(target=self._keep_time, daemon=True)
             with _writing:
                 _open.append(self)
                 self._draw_if_due()
-            self._clock.start()
+                _clock.wind()
         return self
 
     def __exit__(self, *_: object) -> None:
-        if self._clock:
-            self._stopped.set()
-            self._clock.join()
+        if self in _open:
             with _writing:
                 self._erase()
                 _open.remove(self)
@@ -113,11 +109,6 @@ class Progress:
             left = seconds * ((self.total - self.done) / self.stride - 1)
         return ("up to {} left", allowed) if allowed < (left if wording else inf) else (wording, left)
 
-    def _keep_time(self) -> None:
-        while not self._stopped.wait(_REDRAW_SECONDS):
-            with _writing:
-                self._draw_if_due()
-
     def _draw_if_due(self) -> None:
         now = monotonic()
         if any(inner._is_shown for inner in _open[_open.index(self) + 1 :]):
@@ -150,6 +141,31 @@ class Progress:
         # A job must not fail because nobody reads its progress any more.
         with suppress(OSError, ValueError):
             print(text, end="", file=self._stream, flush=True)
+
+
+class _Clock:
+    """Redraws the open bars. One thread serves many, since starting it takes longer than a brief job."""
+
+    def __init__(self) -> None:
+        self._thread: Thread | None = None
+
+    def wind(self) -> None:
+        if not (self._thread and self._thread.is_alive()):
+            self._thread = Thread(target=self._run, daemon=True)
+            self._thread.start()
+
+    def _run(self) -> None:
+        while True:
+            sleep(_REDRAW_SECONDS)
+            with _writing:
+                for bar in reversed(_open):
+                    bar._draw_if_due()
+                if not _open:
+                    self._thread = None
+                    return
+
+
+_clock = _Clock()
 
 
 def progress_bar(label: str, total: int, unit: str, done: int = 0, *, stride: int | None = None) -> Progress:

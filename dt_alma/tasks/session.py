@@ -10,7 +10,7 @@ from dt_alma.reasoner.language import read_sentence
 from dt_alma.reasoner.listing import listing
 from dt_alma.support.errors import DtAlmaError
 from dt_alma.support.memory import no_cycle_collection
-from dt_alma.support.progress import Patience, notice
+from dt_alma.support.progress import Patience, Progress, notice
 from dt_alma.tasks.episode import Choice, Move
 from dt_alma.tasks.reasoner_episode import ReasonerEpisode
 
@@ -39,7 +39,8 @@ class Session:
         """
         self.reasoner.watcher = partial(self._report, Patience())
         try:
-            return self._advance(steps)
+            with Progress("Reasoning", steps, "steps", stride=1) as bar:
+                return self._advance(steps, bar)
         finally:
             self.reasoner.watcher = None
 
@@ -50,7 +51,7 @@ class Session:
             )
             notice(f"Step {self.reasoner.time + 1}: {done}")
 
-    def _advance(self, steps: int) -> list[Move]:
+    def _advance(self, steps: int, bar: Progress) -> list[Move]:
         episode = self.episode
         episode.horizon = max(episode.horizon, len(episode.moves) + steps)
         episode.done = episode.finished or not episode.steps_left
@@ -60,6 +61,7 @@ class Session:
             choice = self.choose(episode) if self.choose else None
             with no_cycle_collection():
                 moves.append(episode.step(choice) if self.choose else episode.step_classically())
+            bar.update()
             if episode.finished and not had_finished:
                 break
         return moves

@@ -41,7 +41,7 @@ def test_a_tilde_is_the_home_folder_in_python(home):
     assert dt_alma.generate(task, "~/rows", episodes=8) == home / "rows"
     dt_alma.train("~/rows", "~/model", max_steps=1, layers=1, width=24)
     dt_alma.train("~/rows", "~/again", model="~/model", max_steps=1)
-    dt_alma.train_heuristic(task, "~/heuristic", rounds=1, updates_per_round=1)
+    dt_alma.train_heuristic(task, "~/heuristic", rounds=1, updates=1)
     dt_alma.generate(task, "~/more", policy="~/heuristic", episodes=2)
     dt_alma.write_report(dt_alma.evaluate("~/again", targets=1), "~/report.html")
     dt_alma.improve(task, "~/pointer", rounds=1, updates=0)

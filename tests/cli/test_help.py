@@ -37,6 +37,12 @@ def test_a_flag_has_one_name():
     assert several == [["--targets", "--target"]]  # 0.2.0's manual used both.
 
 
+@pytest.mark.parametrize("name", ["improve", "heuristic", "guide"])
+def test_learners_that_go_in_rounds_name_their_effort_alike(name):
+    flags = {option.opts[0] for option, *_ in options_of(name)}
+    assert flags >= {"--rounds", "--updates", "--batch-size", "--learning-rate", "--seed", "--push-to-hub"}
+
+
 def test_flags_that_commands_share_read_alike():
     readings = defaultdict(set)
     for name in COMMANDS:

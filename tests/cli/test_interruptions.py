@@ -17,7 +17,7 @@ from dt_alma.proving.learning.training import train_guide
 RESUMABLE = {
     "train": (dt_alma.train, {"layers": 1, "width": 24, "max_steps": 150, "save_every": 10}),
     "improve": (dt_alma.improve, {"rounds": 20, "updates": 2, "batch_size": 4, "branches": 1}),
-    "heuristic": (dt_alma.train_heuristic, {"rounds": 20, "episodes_per_round": 10}),
+    "heuristic": (dt_alma.train_heuristic, {"rounds": 20, "episodes": 10}),
     "guide": (train_guide, {"rounds": 16, "updates": 2, "width": 8, "layers": 1, "budget": 30}),
 }
 

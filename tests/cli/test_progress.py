@@ -45,6 +45,7 @@ def inputs(tmp_path, monkeypatch, small_dataset):
             "evaluate greedy --steps 3",
             ["Searching", "Evaluating: 0/1", "Playing: 3/3 steps", "Playing random"],
         ),
+        ("reason k --policy greedy --steps 3", ["Reasoning: 3/3 steps"]),
         ("generate k --episodes 3 --out out", ["Generating: 0/3", "Generating: 3/3 episodes"]),
         (
             "train DATASET --max-steps 2 --layers 1 --width 24 --out out",

@@ -13,7 +13,7 @@ KB = "p(a). r(b). if(p(X), q(X)). if(r(X), s(X)). if(q(X), g(X))."
 
 def heuristic(out, **settings):
     task = Task(kb=KB, reward={"goal": "g(a)"})
-    return train_heuristic(task, out, rounds=2, episodes_per_round=4, updates_per_round=1, **settings)
+    return train_heuristic(task, out, rounds=2, episodes=4, updates=1, **settings)
 
 
 LEARNERS = {

@@ -16,7 +16,7 @@ from dt_alma.support.manifest import MANIFEST
 from dt_alma.tasks.loading import load_task
 from dt_alma.tasks.task import Task
 
-BRIEF = {"rounds": 4, "episodes_per_round": 4, "updates_per_round": 2, "batch_size": 16}
+BRIEF = {"rounds": 4, "episodes": 4, "updates": 2, "batch_size": 16}
 WEIGHTS = "network.safetensors"
 
 
@@ -117,13 +117,13 @@ def test_a_full_disk_is_named_and_spares_the_last_checkpoint(tmp_path):
 
 
 def test_a_wide_heuristic_cannot_write_trajectories_even_in_hindsight(tmp_path):
-    wide = train_heuristic("bookshelf", tmp_path / "wide", width=2, rounds=1, updates_per_round=1)
+    wide = train_heuristic("bookshelf", tmp_path / "wide", width=2, rounds=1, updates=1)
     with pytest.raises(DtAlmaError, match="one legal action a step"):
         generate("bookshelf", tmp_path / "dataset", policy=wide, episodes=2)
 
 
 def test_the_time_limit_still_leaves_a_heuristic_and_says_so(tmp_path, capsys):
-    load_policy(train_heuristic("k", tmp_path / "out", max_seconds=0))
+    load_policy(train_heuristic("k", tmp_path / "out", time_limit=0))
     assert "Stopped after 1 of 100 rounds" in capsys.readouterr().err
 
 

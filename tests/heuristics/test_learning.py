@@ -33,17 +33,13 @@ def distance(times, steps):
 
 
 def test_the_papers_network_learns_to_refuse_most_pairs_that_fail():
-    course = follow(
-        trained(distance(8, 60), method="supervised", rounds=30, episodes_per_round=1), distance(8, 420)
-    )
+    course = follow(trained(distance(8, 60), method="supervised", rounds=30, episodes=1), distance(8, 420))
     assert course.returns[-1] == 16
     assert course.made < course.offered / 3
 
 
 def test_the_graph_network_learns_unification_and_keeps_it_on_more_observations():
-    heuristic = trained(
-        distance(10, 80), method="supervised", network="graph", rounds=12, episodes_per_round=2
-    )
+    heuristic = trained(distance(10, 80), method="supervised", network="graph", rounds=12, episodes=2)
     course = follow(heuristic, distance(30, 240))
     assert (course.returns[-1], course.made) == (60, 210)
 
@@ -57,13 +53,13 @@ def test_q_learning_takes_a_step_that_pays_only_later():
     kb = """small(a). small(b). key(a). if(small(X), gold(X)). if(key(X), open(X)).
             if(open(X), gold(gold(gold(gold(gold(gold(X)))))))."""
     task = Task(kb=kb, reward={"count": "gold"}, steps=2)
-    heuristic = trained(task, network="graph", rounds=10, episodes_per_round=16, batch_size=16)
+    heuristic = trained(task, network="graph", rounds=10, episodes=16, batch_size=16)
     assert follow(heuristic, task).returns == [0, 6]
 
 
 def test_hindsight_solves_new_rooms_with_ten_times_the_distractors():
     task = load_task("bookshelf")
-    heuristic = trained(task, network="graph", rounds=10, episodes_per_round=24, batch_size=32)
+    heuristic = trained(task, network="graph", rounds=10, episodes=24, batch_size=32)
     rooms = start_episodes(replace(task, settings={"distractors": 60}), range(10), held_out=True)
     assert sum(room.finished for room in roll_out(heuristic, rooms)) >= 9
 
@@ -86,7 +82,7 @@ def test_hindsight_teaches_only_the_steps_that_led_to_each_fact():
 
 def test_the_papers_network_reads_a_name_that_only_the_question_has():
     task = Task(kb="p(X). bif(p(X), q(X)).", search=["q(z)"], reward={"goal": "q(z)"}, ration=["backward"])
-    assert follow(trained(task, rounds=1, updates_per_round=1), task).returns[-1] == 1
+    assert follow(trained(task, rounds=1, updates=1), task).returns[-1] == 1
 
 
 def test_the_least_temperature_takes_the_best():
@@ -112,6 +108,6 @@ def test_a_target_follows_the_best_action_whatever_was_explored(decay, expected)
 
 def test_the_papers_recipe_holds_the_papers_schedule():
     settings = HeuristicSettings.from_recipe(Path(__file__).parents[2] / "train" / "heuristic_paper.yaml")
-    episodes = settings.rounds * settings.episodes_per_round
+    episodes = settings.rounds * settings.episodes
     assert (episodes, episodes * settings.exploration_share) == (1_000_000, 300_000)
-    assert settings.target_rounds * settings.episodes_per_round == 300
+    assert settings.target_rounds * settings.episodes == 300

@@ -29,7 +29,7 @@ BRIEFLY = {
     "train": TINY_MODEL,
     "run": {"episodes": 64, "starts": 0, "targets": "4", **TINY_MODEL},
     "improve": {"rounds": 1},
-    "train_heuristic": {"rounds": 1, "episodes_per_round": 1, "updates_per_round": 1},
+    "train_heuristic": {"rounds": 1, "episodes": 1, "updates": 1},
     "train_guide": {"rounds": 1, "updates": 1, "budget": 20},
 }
 

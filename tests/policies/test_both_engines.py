@@ -18,9 +18,7 @@ TRAINED = ("mlp", "graph", "guide")
 def policies(tmp_path_factory):
     folder, task = tmp_path_factory.mktemp("policies"), Task(kb=KB, reward={"goal": "g(a)"})
     for network in ("mlp", "graph"):
-        train_heuristic(
-            task, folder / network, network=network, rounds=1, episodes_per_round=2, updates_per_round=1
-        )
+        train_heuristic(task, folder / network, network=network, rounds=1, episodes=2, updates=1)
     train_guide([problem_from_text(KB, "g(a)")], folder / "guide", rounds=1, updates=1, width=8, layers=1)
     return {name: load_policy(folder / name if name in TRAINED else name) for name in (*UNLEARNED, *TRAINED)}
 
@@ -63,9 +61,7 @@ def test_a_guide_plays_where_all_the_knowledge_is_observed(policies):
 
 def test_the_papers_network_plays_on_past_the_reasoners_own_records(tmp_path):
     task = Task(kb="p. q. fif(p, not(q)). if(p, g).", reward={"count": "g"}, steps=4)
-    policy = load_policy(
-        train_heuristic(task, tmp_path / "out", rounds=1, episodes_per_round=2, updates_per_round=1)
-    )
+    policy = load_policy(train_heuristic(task, tmp_path / "out", rounds=1, episodes=2, updates=1))
     (episode,) = roll_out(policy, policy.start(task, [0]))
     assert episode.total == 1
     assert any("contra" in clause.text for clause in episode.state)

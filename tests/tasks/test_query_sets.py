@@ -82,9 +82,7 @@ def test_a_guide_is_taught_no_test_query_as_a_goal_a_step_or_a_rival(write_task,
 
 
 def test_a_model_carries_its_queries(write_task, tmp_path):
-    folder = dt_alma.train_heuristic(
-        write_task(), tmp_path / "out", network="graph", rounds=1, updates_per_round=1
-    )
+    folder = dt_alma.train_heuristic(write_task(), tmp_path / "out", network="graph", rounds=1, updates=1)
     for name in ("train.txt", "test.txt", "kb.pl"):
         (tmp_path / name).unlink()
     assert [each.problem for each in dt_alma.evaluate([folder]).policies[0].attempts] == TESTS
@@ -135,7 +133,7 @@ def test_guide_ends_with_a_table_of_the_test_queries(write_task, tmp_path, cli):
 
 def test_a_query_about_a_stranger_is_a_miss_for_the_papers_network_and_no_error(write_task, tmp_path):
     task = write_task(tests=["path(n0, n1)", "path(n0, stranger)"])
-    folder = dt_alma.train_heuristic(task, tmp_path / "out", rounds=1, updates_per_round=1)
+    folder = dt_alma.train_heuristic(task, tmp_path / "out", rounds=1, updates=1)
     _, stranger = dt_alma.evaluate([folder]).policies[0].attempts
     assert (stranger.problem, stranger.solved) == ("path(n0, stranger)", False)
 
