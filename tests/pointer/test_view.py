@@ -105,29 +105,28 @@ def score(clause):
     assert [worths[f"dug({each})"] for each in ("ruby", "slag", "moss")] == [7, -2, 0]
 
 
-def disguised(kb, rng, shuffled):
-    """Other names, in another alphabetical order."""
+def disguised(kb, rng):
+    """Other names, in another alphabetical order, and the sentences shuffled."""
     words = sorted(set(re.findall(r"\b[a-z]\w*", kb)) - {"if", "fif", "and"})
     names = dict(
         zip(words, rng.sample([f"n{number}" for number in range(len(words))], len(words)), strict=True)
     )
     sentences = re.sub(r"\b[a-z]\w*", lambda word: names.get(word[0], word[0]), kb).split(".")[:-1]
-    return ".".join(rng.sample(sentences, len(sentences)) if shuffled else sentences) + ".", names
+    return ".".join(rng.sample(sentences, len(sentences))) + ".", names
 
 
-@pytest.mark.parametrize(
-    "kb",
-    [
-        MAP,
-        "a(x). b(y). if(and(a(X), b(Y)), a(f(X, Y))). if(b(Y), b(gem(Y))). if(a(X), c(X, X)).",
-        "m(on, z). if(m(on, X), m(off, gem(X))). if(m(off, X), m(on, X)). if(m(M, X), m(M, w(X))).",
-    ],
-)
-@pytest.mark.parametrize("shuffled", [False, True])
-def test_names_and_the_order_of_sentences_change_no_logit(network, kb, shuffled):
+DISGUISED = [
+    MAP,
+    "a(x). b(y). if(and(a(X), b(Y)), a(f(X, Y))). if(b(Y), b(gem(Y))). if(a(X), c(X, X)).",
+    "m(on, z). if(m(on, X), m(off, gem(X))). if(m(off, X), m(on, X)). if(m(M, X), m(M, w(X))).",
+]
+
+
+@pytest.mark.parametrize("kb", DISGUISED)
+def test_names_and_the_order_of_sentences_change_no_logit(network, kb):
     def logits(episode):
         # Where a look ahead cannot see all, its ties fall by the order of the sentences.
-        episode.notes[Viewer] = Viewer(episode, looks_ahead=kb == MAP or not shuffled)
+        episode.notes[Viewer] = Viewer(episode, looks_ahead=kb == MAP)
         steps = []
         for _ in range(3):
             view = view_of(episode)
@@ -137,10 +136,19 @@ def test_names_and_the_order_of_sentences_change_no_logit(network, kb, shuffled)
         return steps
 
     for seed in range(3):
-        other, names = disguised(kb, Random(seed), shuffled)
+        other, names = disguised(kb, Random(seed))
         assert logits(start(other, reward={"count": names["gem"]})) == pytest.approx(
             logits(start(kb)), abs=1e-4
         )
+
+
+@pytest.mark.parametrize("kb", DISGUISED)
+def test_names_and_the_order_of_sentences_change_no_planned_return(kb):
+    episodes = [start(kb)]
+    for seed in range(3):
+        other, names = disguised(kb, Random(seed))
+        episodes.append(start(other, reward={"count": names["gem"]}))
+    assert len({each.total for each in dt_alma.roll_out(dt_alma.load_policy("planner"), episodes)}) == 1
 
 
 def test_the_scale_of_a_reward_changes_no_logit(network):

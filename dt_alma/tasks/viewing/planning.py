@@ -88,12 +88,13 @@ class Planner:
         chosen = np.union1d(*[np.argsort(each, kind="stable")[:_ROUTES_BEGUN_WITH] for each in orders])
         beginnings = np.concatenate([0 * routes[:1], firsts[by_rate[:_MOST_FIRST_STEPS]], routes[chosen]])
         allowed = np.full(len(beginnings), episode.steps_left)
-        allowed[0] -= 1  # The first plan leaves a step free, and so suits any inference.
+        # The first plan leaves a step free, for any inference that does not use up what it does.
+        allowed[0] -= 1
         plans = self._completed(beginnings, allowed, routes, wanted)
 
         has_it = firsts @ plans.T > 0
         earned = plans @ self.worths + ~has_it * (firsts @ self.worths)[:, None]
-        has_it[:, 0] = True
+        has_it[:, 0] |= firsts @ self._users.T @ (self._users @ plans[0]) == 0
         merits = np.where(has_it, earned if wanted is None else -np.abs(earned - wanted), -np.inf)
         planned = earned[np.arange(len(firsts)), merits.argmax(1)]
         columns = planned, *(each[best_routes] * has_route for each in (rates, payoffs, steps))
