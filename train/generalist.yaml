@@ -2,11 +2,11 @@
 #   accelerate launch --config_file train/accelerate/two_processes.yaml \
 #     -m dt_alma improve assorted --recipe train/generalist.yaml --out runs/generalist
 model: new
-rounds: 225
+rounds: 240
 episodes: 96
 blind: 0.8
 aiming: 20
-proofs: 32
+proofs: 48
 updates: 44
 batch_size: 128
 learning_rate: 0.004
