@@ -135,7 +135,9 @@ def _carried(policies: Sequence[Policy], trust_code: bool) -> Task | str:
         if "task" in record:
             return carried_task(record, trust_code=trust_code)
     if records:
-        raise DtAlmaError(f"{records[0].path.parent}: a guide carries no problems; name some with --task")
+        raise DtAlmaError(
+            f"{records[0].path.parent}: what was trained on proofs carries no problems; name some with --task"
+        )
     return "k"
 
 
@@ -152,8 +154,7 @@ def _is_for_prover(task: Task, policies: Sequence[Policy], settings: EvaluateSet
     """All the policies of one table play in one engine, or their inferences could not be compared."""
     if settings.engine != "auto":
         return settings.engine == "prover"
-    if any(policy.follows_target for policy in policies) or not any(
-        each.made_for_proofs for each in policies
-    ):
+    may_prove = not settings.search and all(each.prover or not each.follows_target for each in policies)
+    if not (may_prove and any(each.made_for_proofs for each in policies)):
         return False
     return task.for_proofs.has_goals

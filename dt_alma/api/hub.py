@@ -8,6 +8,7 @@ from tempfile import TemporaryDirectory
 
 from dt_alma.policies.loading import LOADERS
 from dt_alma.support.errors import DtAlmaError
+from dt_alma.support.kinds import PROOF_DATASET
 from dt_alma.support.manifest import MANIFEST, parse_manifest, read_manifest
 from dt_alma.support.migrations import HASHED_ROWS
 from dt_alma.support.paths import as_path
@@ -24,8 +25,8 @@ def publish(folder: str | Path, repository: str) -> str:
     from huggingface_hub import CommitOperationAdd, CommitOperationDelete, HfApi
 
     folder = as_path(folder, "a saved folder")
-    manifest = read_manifest(folder, "dataset", *LOADERS)
-    repo_type = "dataset" if manifest["kind"] == "dataset" else "model"
+    manifest = read_manifest(folder, "dataset", PROOF_DATASET, *LOADERS)
+    repo_type = "model" if manifest["kind"] in LOADERS else "dataset"
     ours = [name for name in (*manifest["entries"], MANIFEST) if (folder / name).is_file()]
     with _asking_hub(repository):
         address = HfApi().create_repo(repository, repo_type=repo_type, private=True, exist_ok=True)

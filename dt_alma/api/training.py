@@ -7,9 +7,11 @@ from dt_alma.api.networks import network_of
 from dt_alma.pointer.train_settings import kind_of, with_network
 from dt_alma.support.errors import DtAlmaError
 from dt_alma.support.folders import claimed
+from dt_alma.support.kinds import PROOF_DATASET
+from dt_alma.support.manifest import MANIFEST, parse_manifest
 from dt_alma.support.paths import as_path
 from dt_alma.tasks.loading import TaskSource, load_task
-from dt_alma.trajectories.sources import locate
+from dt_alma.trajectories.sources import Source, locate
 from dt_alma.transformer.settings import TrainSettings
 
 
@@ -41,9 +43,27 @@ def train(
     if any(each.path and each.path.resolve().is_relative_to(out.resolve()) for each in sources):
         raise DtAlmaError(f"{out}: holds the dataset, which the model would replace; choose another --out")
     with claimed(out, kind_of(settings), overwrite=overwrite, resume=resume):
+        if proofs := [each.path for each in sources if each.path and _holds_proofs(each)]:
+            if settings.network != "pointer" or len(proofs) < len(sources) or task or settings.withhold:
+                raise DtAlmaError(
+                    f"{proofs[0]}: proof searches train only a pointer model, with no other kind of dataset, "
+                    "no --task and no --withhold; pass --model generalist or --network pointer"
+                )
+            from dt_alma.pointer.training import train_on_searches
+
+            train_on_searches(proofs, out, settings, overwrite, resume)
+            return out
         named = load_task(task) if task else None
         rows = training_set(sources, named, trust_code)
         network = network_of(settings)
         network.require_trainable(rows, named, trust_code)
         network.train(rows, out, settings, overwrite, resume)
     return out
+
+
+def _holds_proofs(source: Source) -> bool:
+    return bool(
+        source.path
+        and source.has_manifest
+        and parse_manifest(source.path / MANIFEST)["kind"] == PROOF_DATASET
+    )

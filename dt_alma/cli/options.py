@@ -11,6 +11,7 @@ from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
 import click
 from click.core import ParameterSource
 
+from dt_alma.support.errors import DtAlmaError
 from dt_alma.support.paths import as_path
 from dt_alma.support.processes import is_main
 from dt_alma.support.progress import notice
@@ -58,6 +59,9 @@ _METAVARS = {
 json_flag = click.option("--json", "as_json", is_flag=True, help="Print only JSON on standard output.")
 trust_flag = click.option(
     "--trust-code", is_flag=True, help="Run the Python reward or family that comes with a folder or rows."
+)
+held_out_option = click.option(
+    "--held-out", metavar="PROBLEMS", help="In the prover, test problems of which nothing is to be learnt."
 )
 resume_flag = click.option("--resume", is_flag=True, help="Go on from where an interrupted run stopped.")
 push_option = click.option(
@@ -122,6 +126,21 @@ def settings_options(
         return click.option("--recipe", type=PATH, metavar="FILE", help=about)(decorated)
 
     return decorate
+
+
+def task_or_problems(source: str, engine: str, changes: dict[str, Any]) -> Any:
+    """The task that `task_options` describe; or for the prover, what stands for its problems."""
+    from dt_alma.proving.loading import names_task
+    from dt_alma.proving.problem_sets import is_for_prover
+    from dt_alma.tasks.loading import load_task, read_task
+
+    if not is_for_prover(source, engine):
+        return load_task(source, **changes)
+    if any(changes[name] is not None for name in ("count", "steps", "step_cost")):
+        raise DtAlmaError(
+            "--count, --steps and --step-cost are for the reasoner; limit a search with --inferences"
+        )
+    return read_task(source, goal=changes["goal"]) if changes["goal"] or names_task(source) else source
 
 
 def print_json(value: Any) -> None:

@@ -4,12 +4,12 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from math import inf
 
-from dt_alma.evaluation.settings import PROOF_BUDGET, EvaluateSettings
+from dt_alma.evaluation.settings import EvaluateSettings
 from dt_alma.policies.policy import Policy, roll_out
 from dt_alma.proving.clause_set import ClauseSet
 from dt_alma.proving.problem_sets import for_training
 from dt_alma.proving.prover import search_for_proof
-from dt_alma.tasks.episode import Engine, Episode
+from dt_alma.tasks.episode import PROOF_BUDGET, Engine, Episode
 from dt_alma.tasks.task import Task
 from dt_alma.trajectories.outgrowing import require_modest_clauses
 

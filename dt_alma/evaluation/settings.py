@@ -7,10 +7,9 @@ from dt_alma.policies.optimum import DEFAULT_BUDGET
 from dt_alma.support.errors import DtAlmaError
 from dt_alma.support.ranges import Numbers, parse_ranges
 from dt_alma.support.settings import Settings, setting
-from dt_alma.tasks.episode import MAX_SEED
+from dt_alma.tasks.episode import MAX_SEED, PROOF_BUDGET
 
 BEST = "best"
-PROOF_BUDGET = 2_000
 START_BUDGET = 250_000
 QUICK_BUDGET = 20_000
 RUN_STARTS = 60
@@ -50,7 +49,8 @@ class EvaluateSettings(Settings):
         at_least=0,
     )
     engine: Literal["auto", "reasoner", "prover"] = setting(
-        "auto", "Where a task's goals are sought. Auto is the prover if a guide or `auto` plays."
+        "auto",
+        "Where a task's goals are sought. Auto is the prover if `auto` plays, or what was trained on proofs.",
     )
     budget: int | None = setting(
         None,

@@ -2,9 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from math import log
+from math import inf
 from random import Random
-from statistics import fmean
 
 import numpy as np
 
@@ -19,10 +18,11 @@ from dt_alma.proving.clause_set import ClauseSet
 from dt_alma.proving.loading import problem_from_text
 from dt_alma.proving.prover import start_search
 from dt_alma.proving.refutation import Refutation
-from dt_alma.proving.viewing.view import FewestStepsLeft, search_viewer
+from dt_alma.proving.viewing.view import search_viewer
 from dt_alma.tasks.budget import Budget
 from dt_alma.tasks.builtin.assorted.draft import Draft
 from dt_alma.tasks.builtin.assorted.goals import add_goal
+from dt_alma.tasks.episode import Choice, Episode
 from dt_alma.tasks.viewing.view import MOST_OPTIONS, View
 from dt_alma.trajectories.hindsight import Hindsight
 
@@ -33,8 +33,15 @@ _SHARE_POSED_WHOLE = 0.1
 _TEMPERATURE = 0.5
 _LESSONS_OF_A_SEARCH = 12
 _REGRET_OF_A_WASTED_STEP = 0.2
+
+
+class _RuleOfThumb(Policy):
+    def choose(self, episodes: Sequence[Episode]) -> list[Choice]:
+        return [search_viewer(each).best(each, 1)[0] for each in episodes if isinstance(each, Refutation)]
+
+
 _SCOUTS: dict[str, list[Policy]] = {
-    "tabled": [FewestStepsLeft(), Ranked(oldest, looks=False), Ranked(depth_first, looks=False)],
+    "tabled": [_RuleOfThumb(), Ranked(oldest, looks=False), Ranked(depth_first, looks=False)],
     "forward": [Ranked({Relevant(): 10, oldest: 1}), Ranked({Smallest(inputs_first=True): 6, oldest: 1})],
 }
 """Unlearned searches, which find proofs where the network finds none, or only longer ones."""
@@ -50,42 +57,40 @@ def drawn_problem(seed: int) -> ClauseSet:
 
 
 def lessons_in_proving(
-    network: PointerNetwork, problems: Sequence[ClauseSet], seed: int, inferences: int = 400
+    network: PointerNetwork,
+    problems: Sequence[ClauseSet],
+    seed: int,
+    inferences: int = 400,
+    tally: Budget | None = None,
+    *,
+    explores: bool = False,
 ) -> list[Lesson]:
-    """Up to a dozen from each problem that some search proves within so many `inferences`."""
-    lessons = []
+    """Up to a dozen from each problem that some search proves within so many `inferences`.
+
+    Args:
+        tally: is charged for every search.
+        explores: whether the network also tries, to the end, the problems that no unlearned search proves.
+    """
+    lessons, tally = [], tally or Budget()
     for calculus, group in _by_calculus(problems).items():
         player = _Remembering(network, calculus, _TEMPERATURE)
-        known = {each: proofs for each in group if (proofs := _scouted(each, calculus, inferences))}
-        searches = [start_search(each, calculus, Budget(inferences)) for each in known]
+        known = {each: _scouted(each, calculus, inferences, tally) for each in group}
+        searches = [
+            start_search(each, calculus, Budget(inferences)) for each in known if known[each] or explores
+        ]
         for place, search in enumerate(searches):
             search.seed = Random(f"{seed}/{place}").getrandbits(62)
         # A search that has lost its way would only repeat the same lesson.
-        patience = {search: 2 * min(map(len, known[search.problem])) + 10 for search in searches}
+        patience = {search: 2 * min(map(len, known[search.problem]), default=inf) + 10 for search in searches}
         while playing := [each for each in searches if not each.done and len(each.moves) < patience[each]]:
             for search, choice in zip(playing, player.choose(playing), strict=True):
                 search.step(choice)
         for search in searches:
+            tally.spent += search.cost
             proofs = known[search.problem] + ([proof_of(search)] if search.finished else [])
             taught = list(lessons_of(search, search.notes.get(View, {}), proofs))
             lessons += search.rng.sample(taught, min(len(taught), _LESSONS_OF_A_SEARCH))
     return lessons
-
-
-def waste_in_proving(network: PointerNetwork, problems: Sequence[ClauseSet], inferences: int = 400) -> float:
-    """The mean logarithm of its steps over those of the shortest known proof, so 0 is perfect.
-
-    A search that fails counts as if it had taken a step for each of its `inferences`.
-    """
-    ratios = []
-    for calculus, group in _by_calculus(problems).items():
-        searches = [start_search(each, calculus, Budget(inferences)) for each in group]
-        for search in roll_out(Proving(network, calculus), searches):
-            proofs = _scouted(search.problem, calculus, inferences)
-            if proofs := proofs + ([proof_of(search)] if search.finished else []):
-                steps = len(search.moves) if search.finished else inferences
-                ratios.append(log(max(1, steps) / max(1, min(map(len, proofs)))))
-    return fmean(ratios or [0])
 
 
 def proof_of(search: Refutation) -> Proof:
@@ -104,8 +109,10 @@ def lessons_of(search: Refutation, views: dict[int, View], proofs: Sequence[Proo
             open_ways = [each for each in left if not each.isdisjoint(conclusions)]
             fewest = min(map(len, open_ways), default=0)
             right = [any(each in way for way in open_ways if len(way) == fewest) for each in conclusions]
-            is_secret = any(each and gives_away(each) for each in conclusions)
-            if any(right) and not all(right) and not is_secret:
+            shown = [
+                clause for each in view.options if each for clause in (*each.premises, *each.conclusions)
+            ]
+            if any(right) and not all(right) and not any(map(gives_away, shown)):
                 regrets = np.full(MOST_OPTIONS, np.inf, np.float32)
                 regrets[: len(right)] = np.where(right, 0, _REGRET_OF_A_WASTED_STEP)
                 yield Lesson(view.tokens, view.situation, regrets, fewest)
@@ -126,9 +133,10 @@ def _by_calculus(problems: Sequence[ClauseSet]) -> dict[str, list[ClauseSet]]:
     return groups
 
 
-def _scouted(problem: ClauseSet, calculus: str, inferences: int) -> list[Proof]:
-    searches = [
-        roll_out(scout, [start_search(problem, calculus, Budget(inferences))])[0]
-        for scout in _SCOUTS[calculus]
-    ]
-    return [proof_of(search) for search in searches if search.finished]
+def _scouted(problem: ClauseSet, calculus: str, inferences: int, tally: Budget) -> list[Proof]:
+    proofs = []
+    for scout in _SCOUTS[calculus]:
+        (search,) = roll_out(scout, [start_search(problem, calculus, Budget(inferences))])
+        tally.spent += search.cost
+        proofs += [proof_of(search)] if search.finished else []
+    return proofs

@@ -8,17 +8,16 @@ import torch
 from dt_alma.learning.device import one_thread
 from dt_alma.pointer.network import PointerNetwork
 from dt_alma.pointer.scoring import logits_of
-from dt_alma.policies.policy import Policy, Portfolio
+from dt_alma.policies.policy import Policy
 from dt_alma.policies.ranked import Ranked
 from dt_alma.policies.rankings import Relevant, depth_first
+from dt_alma.proving.planner import in_both_calculi, is_turn_of_the_oldest
 from dt_alma.proving.refutation import Refutation
 from dt_alma.proving.viewing.view import search_viewer
 from dt_alma.tasks.episode import Choice, Episode
 from dt_alma.tasks.viewing.view import View
 
-_STEPS_ALL_VIEWED = 256
-_TURN_OF_THE_OLDEST = {"tabled": 32, "forward": 11}
-_TABLED_SHARE = 8
+STEPS_ALL_VIEWED = 256
 
 
 class Proving(Policy):
@@ -29,7 +28,6 @@ class Proving(Policy):
     """
 
     batch_size = 128
-    made_for_proofs = True
 
     def __init__(self, network: PointerNetwork, calculus: str, temperature: float = 0.0) -> None:
         self.network, self.calculus, self.temperature = network, calculus, temperature
@@ -47,27 +45,18 @@ class Proving(Policy):
                 if self.temperature:
                     logits = [each - self.temperature * log(draw(1) or 1) for each in logits]
                 chosen[search] = view.options[logits.index(max(logits))]
-                search.notes[self] = len(search.moves) + 1 + (len(search.moves) // _STEPS_ALL_VIEWED) ** 2
+                search.notes[self] = len(search.moves) + 1 + (len(search.moves) // STEPS_ALL_VIEWED) ** 2
         return list(chosen.values())
 
     def view(self, search: Refutation) -> View:
         return search_viewer(search).view(search)
 
     def _without_network(self, search: Refutation) -> Choice:
-        pending, step = search.agenda.pending, len(search.moves)
-        if len(pending) == 1 or (
-            (step + 1) % _TURN_OF_THE_OLDEST[self.calculus] == 0 and self._may_stray(search)
-        ):
-            return next(iter(pending))
-        return self._between_calls.choose([search])[0] if step < search.notes.get(self, 0) else None
-
-    def _may_stray(self, search: Refutation) -> bool:
-        """Whether it could go on for ever, and so is complete only if every option has its turn."""
-        return not (self.calculus == "tabled" and (program := search.problem.program) and program.is_finite)
+        if len(search.agenda.pending) == 1 or is_turn_of_the_oldest(search, self.calculus):
+            return next(iter(search.agenda.pending))
+        is_due = len(search.moves) >= search.notes.get(self, 0)
+        return None if is_due else self._between_calls.choose([search])[0]
 
 
 def prover_of(network: PointerNetwork, temperature: float = 0.0) -> Policy:
-    """Tabled on Horn queries, with a given-clause search beside it where terms can grow."""
-    prover = Proving(network, "forward", temperature)
-    prover.on_horn_queries = Portfolio({Proving(network, "tabled", temperature): _TABLED_SHARE, prover: 1})
-    return prover
+    return in_both_calculi(lambda calculus: Proving(network, calculus, temperature))

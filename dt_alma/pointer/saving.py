@@ -14,22 +14,25 @@ from dt_alma.policies.loading import GENERALIST, POINTER, policy_folder
 from dt_alma.policies.unlearned import UNLEARNED
 from dt_alma.support.errors import DtAlmaError
 from dt_alma.support.kinds import POINTER_WEIGHTS
-from dt_alma.support.manifest import read_manifest
+from dt_alma.support.manifest import MANIFEST, parse_manifest, read_manifest
 from dt_alma.tasks.cards import fenced, task_section
 from dt_alma.tasks.task import Task
 
 
-def save_pointer(folder: Path, network: PointerNetwork, task: Task, trained: str, **record: Any) -> None:
+def save_pointer(
+    folder: Path, network: PointerNetwork, task: Task | None, trained: str, **record: Any
+) -> None:
     """`trained` ends a sentence of the card. `record` needs `settings` and `history`."""
     card = [
         "A decision transformer that points at inferences",
         "It reads clauses without their names, and picks one legal inference a step, to earn a target "
         f"return or the best that it can. It plays on any knowledge base, and was trained {trained}.",
         fenced("dt-alma reason TASK --policy FOLDER\ndt-alma evaluate FOLDER greedy --task TASK"),
-        task_section(task),
+        *([task_section(task)] if task else []),
     ]
     shape = msgspec.structs.asdict(network.shape)
-    save_network(network, folder / POINTER_WEIGHTS, POINTER, card, shape=shape, task=task.to_dict(), **record)
+    record |= {"task": task.to_dict()} if task else {}
+    save_network(network, folder / POINTER_WEIGHTS, POINTER, card, shape=shape, **record)
 
 
 def load_network(folder: Path) -> PointerNetwork:
@@ -50,6 +53,8 @@ def network_to_train(model: str, seed: int, shape: Shape | None = None) -> Point
 
 def open_policy(folder: Path, *, temperature: float = 0.0, **_: object) -> PointerPolicy:
     policy = PointerPolicy(load_network(folder), temperature)
+    settings = parse_manifest(folder / MANIFEST).entry("settings", dict)
+    policy.made_for_proofs = settings.get("engine") == "prover"
     policy.is_deterministic = not temperature
     policy.shuns_workers = not next(policy.network.parameters()).is_cpu
     return policy

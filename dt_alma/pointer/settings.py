@@ -1,13 +1,13 @@
 """Settings for self-improvement. Kept free of torch, so that `--help` is quick."""
 
 from dataclasses import dataclass
-from typing import Annotated, Self
+from typing import Annotated, Literal, Self
 
 import msgspec
 
 from dt_alma.policies.loading import GENERALIST
 from dt_alma.support.settings import Settings, setting
-from dt_alma.tasks.episode import MAX_SEED
+from dt_alma.tasks.episode import MAX_SEED, PROOF_BUDGET
 
 NEW = "new"
 HEADS = 4
@@ -60,6 +60,10 @@ class ImproveSettings(Settings):
         None, "Lessons in an update." + _varying("batch_size"), at_least=1, at_most=65_536
     )
     learning_rate: float = setting(1e-3, "Peak learning rate.", at_least=0, at_most=1)
+    engine: Literal["auto", "reasoner", "prover"] = setting(
+        "auto", "Where goals are sought. Auto is the prover for a folder or a JSON file of problems."
+    )
+    inferences: int = setting(PROOF_BUDGET, "The most for each proof search.", at_least=1)
     seed: int = setting(0, "The same seed gives the same model.", at_least=0, at_most=MAX_SEED)
 
     def completed(self, *, has_many_problems: bool) -> Self:

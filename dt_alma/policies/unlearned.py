@@ -1,9 +1,9 @@
 """Policies that need no training, by name: the behaviour behind datasets, and the baselines."""
 
 from collections.abc import Callable, Sequence
+from importlib import import_module
 
 from dt_alma.policies.backward import Backward
-from dt_alma.policies.planning import FollowingPlans
 from dt_alma.policies.policy import Policy, Portfolio
 from dt_alma.policies.ranked import Ranked, oldest
 from dt_alma.policies.rankings import Relevant, Smallest, depth_first, shuffled, unifying
@@ -61,6 +61,12 @@ def _backward() -> Policy:
     return policy
 
 
+def _planner() -> Policy:
+    """It reads the prover's tables, so like a saved model it lies in a later layer, and is named."""
+    policy: Policy = import_module("dt_alma.proving.planner").in_both_calculi()
+    return policy
+
+
 def _auto() -> Policy:
     shares = {
         _relevance(): 3,
@@ -81,7 +87,7 @@ UNLEARNED: dict[str, Callable[[], Policy]] = {
     "breadth-first": lambda: Ranked(oldest, looks=False),
     "smallest": lambda: Tiered(Smallest(), Smallest().size),
     "mix": lambda: Ranked({Smallest(): 5, oldest: 1}),
-    "planner": FollowingPlans,
+    "planner": _planner,
     "relevance": _relevance,
     "backward": _backward,
     "auto": _auto,

@@ -1,5 +1,6 @@
 """Many problems at once: a folder of files, a task family, SimpleLogic or Principia."""
 
+import hashlib
 import json
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -100,6 +101,29 @@ def as_problems(given: Any, *, held_out: bool = False, trust_code: bool = False)
     return load_problems(given, held_out=held_out, trust_code=trust_code)
 
 
+def is_for_prover(source: object, engine: str, held_out: object = ()) -> bool:
+    """Whether `generate` or `improve` is to search for proofs. One TPTP file is also a task."""
+    is_one_file = isinstance(source, str | Path) and Path(source).suffix.lower() in _ENDINGS
+    if engine == "prover" or (engine == "auto" and names_problem_set(source) and not is_one_file):
+        return True
+    if held_out:
+        raise DtAlmaError("--held-out names problems for the prover; drop it, or pass --engine prover")
+    return False
+
+
+def training_problems(source: Any, held_out: Any = (), *, trust_code: bool = False) -> list[ClauseSet]:
+    """Those of a task or a set of problems that may be learnt from."""
+
+    def load(given: Any, are_tests: bool) -> list[ClauseSet]:
+        if isinstance(given, Task):
+            return problems_of(given, held_out=are_tests)
+        return as_problems(given, held_out=are_tests, trust_code=trust_code)
+
+    if not (problems := for_training(load(source, False), load(held_out, True))):
+        raise DtAlmaError("there is no problem to learn from that is not held out")
+    return problems
+
+
 def by_axioms(problems: Iterable[ClauseSet]) -> dict[frozenset[Clause], list[ClauseSet]]:
     groups = defaultdict(list)
     for problem in problems:
@@ -127,6 +151,16 @@ def folds(problems: Sequence[ClauseSet], count: int = 2) -> list[list[ClauseSet]
     for problem in problems:
         dealt[numbers.setdefault(problem.question, len(numbers)) % count].append(problem)
     return dealt
+
+
+def digest(problems: Sequence[ClauseSet]) -> str:
+    """By which a resumed run knows its problems."""
+    hashed = hashlib.sha256()
+    for problem in problems:
+        hashed.update("\n".join([clause.text for clause in problem.clauses]).encode())
+    for held_out in dict.fromkeys(problem.held_out for problem in problems):
+        hashed.update(str(held_out.goals).encode())
+    return hashed.hexdigest()[:12]
 
 
 def _files_in(folder: Path) -> list[Path]:

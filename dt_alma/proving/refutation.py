@@ -26,6 +26,7 @@ class Refutation(Episode):
 
     engine = "prover"
     problem: ClauseSet
+    calculus: str
 
     def __init__(
         self, problem: ClauseSet, initial: tuple[Clause, ...], budget: Budget | None, deadline: float

@@ -45,7 +45,7 @@ class ProofSearch(Refutation):
         super().__init__(problem, problem.clauses, budget, deadline)
         self.given: list[Clause] = []
         """The clauses that became active, in that order."""
-        self._calculus = CALCULI[calculus]
+        self.calculus, self._calculus = calculus, CALCULI[calculus]
         self._complete = self._calculus.complete
         self._max_size = MAX_GROWTH + max((clause.size for clause in self.initial), default=0)
         self._active = SubsumptionIndex()

@@ -11,7 +11,10 @@ from dt_alma.support.settings import Settings, setting
 class ProveSettings(Settings):
     budget: int | None = setting(None, "Most inferences for each goal; unlimited if not given.", at_least=0)
     time_limit: float = setting(30.0, "Most seconds to search for each goal.", at_least=0)
-    policy: str = setting("auto", f"{', '.join(UNLEARNED)}, or a folder from `guide` or `heuristic`.")
+    policy: str = setting(
+        "auto",
+        f"{', '.join(UNLEARNED)}, generalist, or the folder of a pointer model, a guide or a heuristic.",
+    )
     seed: int = setting(0, "Seeds the random policy, and the draw from a task that is a family.", at_least=0)
     all_answers: bool = setting(False, "List every answer, and say whether the list is complete.")
 

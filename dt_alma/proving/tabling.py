@@ -43,6 +43,8 @@ class TabledSearch(Refutation):
     ([[<~e(a, b)>], [<~e(X, b) \\/ ~p(a, X)>], [<[]>]], 'refuted')
     """
 
+    calculus = "tabled"
+
     def __init__(self, problem: ClauseSet, budget: Budget | None = None, deadline: float = inf) -> None:
         assert problem.shared and problem.program
         super().__init__(problem, problem.shared.clauses, budget, deadline)

@@ -22,6 +22,8 @@ class Kind:
 
 CHECKPOINT = "checkpoint.pt"
 POINTER_WEIGHTS = "pointer.safetensors"
+PROOF_DATASET, PROOF_PROBLEMS = "proof dataset", "problems.json"
+"""What the manifest of a dataset of proof searches calls it, and the file that holds its problems."""
 DATASET_INFO = "dataset_infos.json"
 """The file whose description `datasets.load_dataset` gives to the rows."""
 

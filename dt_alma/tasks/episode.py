@@ -19,6 +19,8 @@ WAIT = "wait"
 MAX_SEED = 2**29
 
 Engine = Literal["reasoner", "prover"]
+PROOF_BUDGET = 2_000
+"""The inferences that a proof search gets in training and evaluation, unless the user says otherwise."""
 
 
 class Option(Hashable, Protocol):

@@ -154,8 +154,10 @@ def test_generated_rows_are_true_and_do_not_depend_on_the_workers(tmp_path, monk
         (lambda: dt_alma.evaluate("greedy", search=2), "needs a decision transformer"),
         (lambda: dt_alma.evaluate(["greedy", "random"], search=2), "needs a decision transformer"),
         (lambda: dt_alma.evaluate(["greedy", "generalist"], targets=3), "one model at a time"),
-        (lambda: dt_alma.evaluate("generalist", task="bookshelf", engine="prover"), "only in the reasoner"),
-        (lambda: dt_alma.prove("k", goal="l(f(a))", policy="generalist"), "only in the reasoner"),
+        (
+            lambda: dt_alma.evaluate("generalist", task="bookshelf", engine="prover", search=2),
+            "only in the reasoner",
+        ),
         (lambda: dt_alma.reason(Task(kb=MINE), policy="generalist"), "no reward.*--count"),
         (lambda: dt_alma.reason("k", policy="generalsit"), "did you mean `generalist`"),
         (lambda: dt_alma.reason("k", search=2), "needs a model"),

@@ -8,13 +8,12 @@ import numpy as np
 
 from dt_alma.logic.clauses import Clause
 from dt_alma.logic.terms import negation
-from dt_alma.policies.policy import Policy
 from dt_alma.proving.refutation import Refutation
 from dt_alma.proving.search import ProofSearch
 from dt_alma.proving.tabling import TabledSearch
 from dt_alma.proving.viewing.given import GivenClauseReader
 from dt_alma.proving.viewing.tabled import TabledReader
-from dt_alma.tasks.episode import Choice, Episode, Option
+from dt_alma.tasks.episode import Option
 from dt_alma.tasks.rewards import Goal, Reward
 from dt_alma.tasks.viewing import columns
 from dt_alma.tasks.viewing.appraising import Appraiser
@@ -112,15 +111,6 @@ def search_viewer(search: Refutation) -> SearchViewer:
         search.notes[SearchViewer] = SearchViewer(search)
     viewer: SearchViewer = search.notes[SearchViewer]
     return viewer
-
-
-class FewestStepsLeft(Policy):
-    """The rule of thumb on its own: what a network has to beat, since it is told the same."""
-
-    calculus = "tabled"
-
-    def choose(self, episodes: Sequence[Episode]) -> list[Choice]:
-        return [search_viewer(each).best(each, 1)[0] for each in episodes if isinstance(each, Refutation)]
 
 
 def _goal_of(denials: Sequence[Clause]) -> Clause:
