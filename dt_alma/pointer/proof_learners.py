@@ -130,9 +130,8 @@ class OnSearches(PointerLearner):
         for each in sorted(searches, key=lambda each: len(each.row.actions)):
             self._proved[_question(each)] += [each] * each.row.finished
         self._searches = [each for each in searches if self._proved[_question(each)]]
-        self._lessons, self._proof = (
-            lru_cache(_SEARCHES_REMEMBERED)(each) for each in (self._taught, _proof)
-        )
+        self._lessons = lru_cache(_SEARCHES_REMEMBERED)(self._taught)
+        self._proof = lru_cache(_SEARCHES_REMEMBERED)(_proof)
         self._pool_number: int | None = None
         self._pool: list[Lesson] = []
 

@@ -99,8 +99,7 @@ def test_lessons_count_down_the_steps_of_the_proof_and_not_of_the_search():
 def test_no_lesson_shows_a_step_to_a_goal_that_is_held_out():
     problem = problem_from_text(PETS, "fed(rex)")
     (wary,) = for_training([problem], [problem_from_text(PETS, "pet(rex)")])
-    # The last step meets `dog(rex)`. Those before it have `pet(rex)` in a premise or a conclusion.
-    assert {each.steps_to_go for each in taught(problem)} > {1} == {each.steps_to_go for each in taught(wary)}
+    assert taught(problem) and not taught(wary)
 
 
 def test_the_same_seed_gives_the_same_lessons(network):

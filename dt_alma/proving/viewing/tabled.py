@@ -107,14 +107,14 @@ class TabledReader:
             self._callers.setdefault(table, (caller, place))
         for step, move in enumerate(search.moves[self._moves_read :], self._moves_read + 1):
             if move.valid and isinstance(option := move.choice, TabledInference):
-                table, _, depth, detours = self._trail(option)
+                served, _, depth, detours = self._trail(option)
                 if outlook := self._outlooks.get(option):
                     detours += outlook.bearing.weight()
                 self._tries[option.partner] += 1
                 self._tries[option.caller] += 1
-                self._spent[table] += 1
+                self._spent[served] += 1
                 for clause in (*option.conclusions, *move.change.added):
-                    trails.setdefault(clause, _Trail(table, step, depth + 1, detours))
+                    trails.setdefault(clause, _Trail(served, step, depth + 1, detours))
         self._moves_read, self._calls_read, self._outsides = len(search.moves), len(search.calls), {}
         for table, caller, place in calls[-_MOST_CALLS_COMPARED:]:
             held, new = self._callers[table], (caller, place)

@@ -223,12 +223,12 @@ def _routes(draft: Draft, depth: int) -> str:
     for place, node in enumerate(nodes if guard else ()):
         if place <= depth or draft.chance(0.5):
             draft.add(atom(is_open, [node]))
-    for label in labels[:3]:
-        draft.add(atom(is_open, [label]))
+    for allowed in labels[:3]:
+        draft.add(atom(is_open, [allowed]))
     if is_two_way or labels or draft.chance(0.25):
         link = draft.name("r")
-        for kind, ends in product(kinds, (["X", "Y"], ["Y", "X"])[: 1 + is_two_way]):
-            body = [atom(kind, [*ends, "Z"]), f"{is_open}(Z)"] if labels else [atom(kind, ends)]
+        for kind, pair in product(kinds, (["X", "Y"], ["Y", "X"])[: 1 + is_two_way]):
+            body = [atom(kind, [*pair, "Z"]), f"{is_open}(Z)"] if labels else [atom(kind, pair)]
             draft.add(f"{link}(X, Y)", *body)
         kinds = [link]
     start, end, style = nodes[0], nodes[depth], draft.weighted(4, 3, 1, 3, 2)
@@ -263,7 +263,8 @@ def _kinship(draft: Draft, depth: int) -> str:
     true = len(draft.sentences)
     for _ in range(draft.rng.randint(3, 9)):
         pair = [draft.rng.choice((start, end, *kin.known[-6:], draft.rng.choice(kin.known))), draft.name("c")]
-        kin.plant(draft.rng.choice(kin.relations), *draft.rng.sample(pair, 2), draft.rng.randint(0, 3))
+        relation, (first, second) = draft.rng.choice(kin.relations), draft.rng.sample(pair, 2)
+        kin.plant(relation, first, second, draft.rng.randint(0, 3))
     draft.sentences[true:] = [each for each in draft.sentences[true:] if draft.chance(0.85)]
     return kin.literal(wanted, start, end if draft.chance(0.9) else "X")
 
