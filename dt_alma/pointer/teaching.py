@@ -67,7 +67,8 @@ class Teacher(Reconsidering):
         for branch in self.branched(episode, [] if has_plan else planned_steps(view)):
             branch.notes[Investing] = Investment.PLAN, 0
             investing.append(branch)
-        return self.branched(episode, tried[: max(1, self.samples - has_plan * len(investing))]) + investing
+        count = max(1, self.samples - len(investing)) if has_plan else self.samples
+        return self.branched(episode, tried[:count]) + investing
 
     def _investing(self, episode: Episode, preference: Preference, builds: int) -> list[Episode]:
         if episode.steps_left < _SHORTEST_WORTH_INVESTING_IN or episode.denials:

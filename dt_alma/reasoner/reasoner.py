@@ -210,6 +210,9 @@ class Reasoner:
         """Queue clauses: they enter during the next step and are used in the one after."""
         self._queued += [(clause, None) for clause in clauses]
 
+    def withdraw_queued(self) -> None:
+        self._queued = []
+
     def observe(self, literal: Term) -> None:
         """Queue a literal with the next time appended as a last argument."""
         positive, atom = signed(literal)

@@ -63,7 +63,7 @@ class Subgoals:
         return any(unify(denial.literals[0][1], atom) is not None for denial, _ in denials)
 
     def advance(self, most_resolvents: float = inf) -> Iterator[tuple[bool, Term]]:
-        """The new subgoals."""
+        """The new subgoals. Facts that would pass `most_resolvents` are left out for good."""
         for _ in range(_GOALS_AT_A_TIME):
             if not self._goals or self._resolvents >= most_resolvents:
                 return
@@ -75,6 +75,8 @@ class Subgoals:
             positive = not denied
             self._waiting.add(positive, atom, (goal, place))
             for fact in self._facts.candidates(positive, atom):
+                if self._resolvents >= most_resolvents:
+                    break
                 self._resolve(positive, fact, (goal, place))
             denial = Clause.of([atom], []) if positive else Clause.of([], [atom])
             if denial not in self._pursued:

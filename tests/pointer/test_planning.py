@@ -40,7 +40,7 @@ def test_what_an_update_uses_up_is_planned_for_only_once():
 
 
 def test_what_a_free_rule_adds_is_credited_to_the_step_that_sets_it_off():
-    kb = "a. if(a, b(gem)). if(a, c). if(c, d). fif(c, e(gem(gem(gem)))). if(z, y)."
+    kb = "a. if(a, b(gem)). if(a, c). fif(c, e(gem(gem(gem))))."
     (episode,) = dt_alma.start_episodes(dt_alma.Task(kb=kb, steps=3, reward={"count": "gem"}), [0])
     view = view_of(episode)
     payoffs = {
@@ -66,3 +66,48 @@ def test_a_goal_is_reached_by_its_shortest_derivation_without_paying_for_the_oth
     kb = f"{edges} {arrow}(and(edge(X, Y), edge(Y, Z)), two(X, Z)). {arrow}(two(X, Y), near(X, Y))."
     episode = planned(kb, 10, reward={"goal": "near(n700, n702)"})
     assert episode.finished and len(episode.moves) == {"if": 3, "fif": 2}[arrow] and episode.cost < 150
+
+
+FILLER = " ".join(f"m(c{number})." for number in range(300)) + " if(m(X), k(gem, X))."
+
+
+@pytest.mark.parametrize(
+    ("kb", "steps", "best"),
+    [
+        # An unasked conclusion takes time, though no choice.
+        (f"a. if(a, c). if(c, d). if(d, h). fif(h, w(gem(gem(gem(gem(gem(gem))))))). {FILLER}", 3, 3),
+        # What is used up gives its worth back.
+        (
+            "p(gem(gem(gem))). k. fif(k, update(quote(p(gem(gem(gem)))), quote(q(gem(gem))))). fif(k, gem).",
+            1,
+            1,
+        ),
+        # An inference is one step, whoever else concludes the same.
+        ("a. fif(a, and(u(gem), v(gem(gem)))). fif(a, v(gem(gem))).", 1, 3),
+        # The allowance is less than a step for each round.
+        ("a. p(x). if(p(X), p(f(X))). if(a, b). if(b, d). if(d, gem(gem)).", 200, 2),
+    ],
+)
+def test_plans_count_what_the_engine_will_pay(kb, steps, best):
+    assert planned(kb, steps).total == best
+
+
+def scored(source):
+    return {"reward": {"python": "r.py:score"}, "code": {"r.py": f"score = lambda clause: {source}"}}
+
+
+def test_a_loss_that_follows_unasked_is_planned_for():
+    kb = "a. if(a, bait). if(a, ok). fif(bait, trap). p(a). if(p(X), p(f(X)))."
+    episode = planned(kb, 3, **scored("{'bait': 2, 'ok': 1, 'trap': -10}.get(str(clause), 0)"))
+    assert [move.reward for move in episode.moves] == [1, 0, 2]
+
+
+def test_a_reward_need_not_score_what_lies_past_the_horizon():
+    reward = scored("[0, 1, 2, 3][str(clause).count('s(')] * clause.is_fact + ('k(' in str(clause))")
+    assert planned(f"n(z). fif(n(X), n(s(X))). {FILLER}", 3, **reward).total == 9
+
+
+def test_thousands_of_unasked_conclusions_are_not_planned_one_by_one():
+    boxes = " ".join(f"box(b{number})." for number in range(3_000))
+    episode = planned(f"{boxes} fif(and(key, box(X)), gem(X)). a. if(a, key). if(a, z).", 3)
+    assert episode.total == 3_000 and episode.cost < 500

@@ -79,11 +79,13 @@ def test_forward_rules_are_looked_along_and_paid_for():
     assert episode.cost == 4 and len(episode.state) == 7
 
 
-def test_no_observation_is_foreseen_before_the_step_in_which_it_enters():
+@pytest.mark.parametrize("time", [1, 3])
+def test_no_observation_is_foreseen(time):
     sooner, later = (
-        view_of(start(MAP, observations={3: [f"lies(yard, {treasure})"]})) for treasure in ("dust", "gem(b)")
+        view_of(start(MAP, observations={time: [f"lies(yard, {treasure})"]}))
+        for treasure in ("dust", "gem(b)")
     )
-    assert np.array_equal(sooner.tokens, later.tokens) and None in sooner.options
+    assert np.array_equal(sooner.tokens, later.tokens)
 
 
 def test_no_prospect_gives_a_test_query_away():

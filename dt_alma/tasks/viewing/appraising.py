@@ -65,10 +65,13 @@ class Appraiser:
         return self._imagined(_with(*slot, term)) - self._imagined(slot[0])
 
     def _imagined(self, literal: Term) -> float:
+        return self.if_believed(Clause.fact(literal))
+
+    def if_believed(self, clause: Clause) -> float:
         try:
-            return float(self._reward.worth(Clause.fact(literal)))
+            return float(self._reward.worth(clause))
         except DtAlmaError:
-            return 0  # A user's function need only score what can be derived.
+            return 0  # A user's function need only score what an episode derives.
 
 
 def _blanked(literal: Term) -> Term:

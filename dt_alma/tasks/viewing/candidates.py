@@ -15,6 +15,7 @@ MOST_SHOWN = 24
 FIRST_LOOKS, LOOKS_A_STEP = 48, 16
 _LOOKS_AT_LEAST, _SYMBOLS_LOOKED_AT = 6, 2_000
 """A step looks at fewer inferences where their premises are so large that each takes long to make."""
+_LARGEST_JOIN = 5_000
 _MOST_KEPT, _MOST_WAITING = 64, 256
 # In turns of the shortlist.
 _DELAY_FOR_AGE, _DELAY_FOR_LIKENESS, _DELAY_FOR_OVERSHOOTING = 1, 3, 8
@@ -44,7 +45,7 @@ class Candidates:
             offered = maker.foremost(offered, _MOST_WAITING)
         known = {token.option for token in self.kept}
         unseen = (each for each in offered + self._waiting if each in agenda.pending and each not in known)
-        queue = list(islice(unseen, _MOST_WAITING))
+        queue = list(islice(filter(_is_modest, unseen), _MOST_WAITING))
         taken, symbols = 0, 0
         for option in queue[: looks if len(self.kept) < MOST_SHOWN else min(looks, len(offered))]:
             symbols += sum([premise.size for premise in option.premises])
@@ -69,6 +70,9 @@ class Candidates:
         # An inference that turns out to pass a limit concludes nothing.
         clause = maker.chief(news or conclusions or option.premises)
         return maker.token(Role.CANDIDATE, clause, option, float(gain), news)
+
+    def conclusions_of(self, token: Token) -> tuple[Clause, ...]:
+        return self._conclusions[token.option] if token.option else ()
 
     def shortlist(
         self, episode: ReasonerEpisode, maker: TokenMaker, to_go: float | None, planned: Sequence[Option]
@@ -100,6 +104,13 @@ class Candidates:
         elif len(idle) > _LOOKS_AT_LEAST:
             self.kept = useful + idle[-_LOOKS_AT_LEAST:]
         return shown[: MOST_SHOWN - len(passes)] + passes
+
+
+def _is_modest(option: Option) -> bool:
+    """Rules that are joined again and again grow by half at each step, and so would the step's time."""
+    return sum([each.size for each in option.premises if not each.is_fact]) <= _LARGEST_JOIN or any(
+        each.is_fact for each in option.premises
+    )
 
 
 def _is_stale(token: Token, episode: ReasonerEpisode) -> bool:

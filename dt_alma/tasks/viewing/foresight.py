@@ -2,19 +2,21 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from itertools import islice
+from typing import Any, NamedTuple
 
 from dt_alma.logic.clauses import Clause
+from dt_alma.tasks.episode import Episode
 from dt_alma.tasks.reasoner_episode import ReasonerEpisode
 from dt_alma.tasks.viewing.distances import UNREACHABLE
 from dt_alma.tasks.viewing.leads import Leads
 from dt_alma.tasks.viewing.planning import Planner
-from dt_alma.tasks.viewing.prospects import Scout
+from dt_alma.tasks.viewing.prospects import GoalScout, Scout
 from dt_alma.tasks.viewing.tokens import TokenMaker
 
-FIRST_ALLOWANCE, LATER_ALLOWANCE = 192, 64
-_ALLOWANCE_FOR_A_GOAL = 1_000
-"""Until a way to the goal is found, nothing tells one inference from another."""
+_FIRST_ALLOWANCE, _LATER_ALLOWANCE = 192, 64
+_ALLOWANCE_FOR_A_GOAL = 5_000
+"""Such a look ends once it finds a way, before which nothing tells one inference from another."""
 _STEPS_BETWEEN_LOOKS, _FEWEST_STEPS_WORTH_A_LOOK = 10, 6
 _MOST_FIRST_LEADS = 400
 
@@ -41,12 +43,23 @@ class Foresight(NamedTuple):
     def looking(self, episode: ReasonerEpisode, maker: TokenMaker) -> Foresight:
         if self.is_blind:
             return self
-        legal, allowance = episode.legal, LATER_ALLOWANCE if episode.moves else FIRST_ALLOWANCE
-        if episode.denials:
-            allowance = _ALLOWANCE_FOR_A_GOAL
-        elif len(legal) > _MOST_FIRST_LEADS:
-            legal = maker.foremost(legal, _MOST_FIRST_LEADS)
         leads = Leads(episode.steps_left, maker.effects, lambda rule: maker.distance(rule) >= UNREACHABLE)
-        scout = Scout(episode, leads)
-        scout.look(legal, allowance)
+        scout = (GoalScout if episode.denials else Scout)(episode, leads, maker.appraise.if_believed)
+        scout.look(_starting_points(episode, maker), allowance_of(episode))
         return Foresight(self.planner.knowing(scout.prospects, episode), saw_all=scout.saw_all)
+
+
+def allowance_of(episode: Episode) -> int:
+    """The engine steps of a look ahead from where it stands."""
+    return (
+        _ALLOWANCE_FOR_A_GOAL if episode.denials else _LATER_ALLOWANCE if episode.moves else _FIRST_ALLOWANCE
+    )
+
+
+def _starting_points(episode: ReasonerEpisode, maker: TokenMaker) -> list[Any]:
+    pending = episode.agenda.pending
+    if episode.denials or len(pending) <= _MOST_FIRST_LEADS:
+        return list(pending)
+    if episode.moves:
+        return list(islice(reversed(pending), _MOST_FIRST_LEADS))
+    return maker.foremost(list(pending), _MOST_FIRST_LEADS)

@@ -13,7 +13,9 @@ from dt_alma.reasoner.inference import Inference
 from dt_alma.tasks.viewing.effects import Effects
 
 _LARGEST_RULE, _LARGEST_FACT = 500, 5_000
-_CHAIN, _LOOP = _JOINS = "joining rules into a chain", "joining rules into a loop"
+_CHAIN, _LOOP = "joining rules into a chain", "joining rules into a loop"
+_JOINS = _CHAIN, _LOOP
+"""The two queues that are no rule's own."""
 _TURNS_OF_A_JOIN = 2
 
 

@@ -2,22 +2,25 @@
 
 A *route* is a paying prospect with all that it needs first. A plan begins with one route or one legal
 inference, and then keeps adding the route that pays most for each further step.
+
+Routes and plans are sets of *items*: inferences, which cost a step, and clauses of some worth. A set is
+held as a number with a bit for each item, or as a row of 0s and 1s.
 """
 
-from collections.abc import Callable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from dt_alma.logic.clauses import Clause
 from dt_alma.reasoner.inference import Inference
-from dt_alma.support.returns import Return
 from dt_alma.tasks.reasoner_episode import ReasonerEpisode
 from dt_alma.tasks.viewing.prospects import Prospect
 
 _MOST_FIRST_STEPS, _ROUTES_BEGUN_WITH = 16, 12
-_CLOSE_ENOUGH = 1e-3
-_STEPS_OF_A_FREE_ROUTE = 0.25
+_CLOSE_ENOUGH = 1e-6
+_WEIGHT_OF_A_HIT, _WEIGHT_OF_OVERSHOOTING = 1e6, 1e-3
 
 
 class Outlook(NamedTuple):
@@ -34,7 +37,7 @@ class Outlook(NamedTuple):
 
 
 class Plans(NamedTuple):
-    outlooks: dict[Clause, Outlook]
+    outlooks: dict[tuple[Clause, ...], Outlook]
     """By what the inferences conclude."""
     first_steps: list[Inference]
     """The most promising first."""
@@ -44,32 +47,41 @@ class Plans(NamedTuple):
     """By the best plan."""
 
 
-class Planner:
-    """It never changes, so an episode's copies share it. A set of clauses is a number with a bit for each."""
+class _Way(NamedTuple):
+    steps: int
+    time: int
+    """Which is longer where it ends in inferences that the reasoner makes unasked."""
+    items: int
 
-    def __init__(self, prospects: Sequence[Prospect], worth: Callable[[Clause], Return]) -> None:
+
+class Planner:
+    """It never changes, so an episode's copies share it."""
+
+    def __init__(self, prospects: Sequence[Prospect], worth: Callable[[Clause], float]) -> None:
         self.foreseen = {clause for each in prospects for clause in each.news}
-        useful = _leading_to_rewards(prospects, worth)
-        self._places: dict[Clause, int] = {}
-        self._prospects: list[tuple[Prospect, int, bool]] = []
-        self._costly = 0
-        for each in useful:
-            places = [self._places.setdefault(clause, len(self._places)) for clause in each.news]
-            self._prospects.append((each, sum(1 << place for place in places), any(map(worth, each.news))))
-            self._costly |= bool(each.inference) << places[0]
-        self.worths = np.array([worth(clause) for clause in self._places], np.float64)
-        self._costs = self._as_rows([self._costly])[0]
-        # A row for each belief that can be used up, and in it the clauses that would do that.
-        users: dict[Clause, int] = {}
-        for each, _, _ in self._prospects:
+        self._worth = worth
+        self._places: dict[Inference | Clause, int] = {}
+        self._prospects: dict[Prospect, tuple[int, int]] = {}
+        """With the items that each makes, and those that it earns."""
+        worths: dict[Inference | Clause, float] = {}
+        takers = defaultdict[Clause, list[Inference]](list)
+        for each in _leading_to_rewards(prospects, worth):
+            made, earned = [each.inference] if each.inference else [], list(filter(worth, each.news))
+            self._prospects[each] = self._bits(made), self._bits(earned)
+            worths.update({inference: -sum(map(worth, each.used_up)) for inference in made})
+            worths.update({clause: worth(clause) for clause in earned})
             for belief in each.used_up:
-                users[belief] = users.get(belief, 0) | 1 << self._places[each.news[0]]
-        self._users = self._as_rows(list(users.values()))
+                takers[belief] += made
+        self._inferences = self._bits(each for each in worths if isinstance(each, Inference))
+        self.worths = np.array([worths[item] for item in self._places], np.float64)
+        self._costs = self._as_rows([self._inferences])[0]
+        self._rivals = self._as_rows(list(map(self._bits, takers.values())))
+        """Each row holds inferences that use up the same belief, of which a plan may have only one."""
 
     def knowing(self, prospects: Sequence[Prospect], episode: ReasonerEpisode) -> "Planner":
         """One that has these prospects too."""
-        still_open = [each for each, _, _ in self._prospects if not episode.knows(each.news[0])]
-        return Planner(list(dict.fromkeys([*prospects, *still_open])), episode.problem.reward.worth)
+        still_open = [each for each in self._prospects if not all(map(episode.knows, each.news))]
+        return Planner(list(dict.fromkeys([*prospects, *still_open])), self._worth)
 
     def plans(self, episode: ReasonerEpisode, wanted: float | None) -> Plans:
         """For the best return, or for the one that is `wanted`."""
@@ -78,88 +90,85 @@ class Planner:
             return Plans({}, [])
         routes, firsts = self._as_rows(route_sets), self._as_rows(list(legal.values()))
         payoffs, steps = routes @ self.worths, routes @ self._costs
-        rates = payoffs / np.maximum(steps, _STEPS_OF_A_FREE_ROUTE)
-        # For each legal inference, the best rate of a route through it, and that route.
-        through = np.where(firsts @ routes.T > 0, rates, -np.inf)
-        best_routes, has_route = through.argmax(1), through.max(1) > -np.inf
-        by_rate = np.argsort(-through.max(1), kind="stable")
+        rates, made = payoffs / steps, firsts * self._costs
+        rates_through = np.where(made @ routes.T > 0, rates, -np.inf)
+        best_routes, has_route = rates_through.argmax(1), rates_through.max(1) > -np.inf
+        by_rate = np.argsort(-rates_through.max(1), kind="stable")
 
         orders = (-rates, -payoffs) if wanted is None else (np.abs(payoffs - wanted), steps)
-        chosen = np.union1d(*[np.argsort(each, kind="stable")[:_ROUTES_BEGUN_WITH] for each in orders])
-        beginnings = np.concatenate([0 * routes[:1], firsts[by_rate[:_MOST_FIRST_STEPS]], routes[chosen]])
-        allowed = np.full(len(beginnings), episode.steps_left)
-        # The first plan leaves a step free, for any inference that does not use up what it does.
-        allowed[0] -= 1
-        plans = self._completed(beginnings, allowed, routes, wanted)
+        begun_with = np.union1d(*[np.argsort(each, kind="stable")[:_ROUTES_BEGUN_WITH] for each in orders])
+        beginnings = np.concatenate([firsts[by_rate[:_MOST_FIRST_STEPS]], routes[begun_with]])
+        plans = self._completed(beginnings, episode.steps_left, routes, wanted)
+        passing = plans[0]
 
-        has_it = firsts @ plans.T > 0
-        earned = plans @ self.worths + ~has_it * (firsts @ self.worths)[:, None]
-        has_it[:, 0] |= firsts @ self._users.T @ (self._users @ plans[0]) == 0
+        has_it = made @ plans.T > 0
+        earned = plans @ self.worths + (firsts * self.worths) @ (1 - plans).T
+        has_it[:, 0] |= firsts @ self._rivals.T @ (self._rivals @ passing) == 0
         merits = np.where(has_it, earned if wanted is None else -np.abs(earned - wanted), -np.inf)
         planned = earned[np.arange(len(firsts)), merits.argmax(1)]
-        columns = planned, *(each[best_routes] * has_route for each in (rates, payoffs, steps))
-        outlooks = {
-            clause: Outlook(*outlook)
-            for inference, outlook in zip(legal, np.stack(columns, 1).tolist(), strict=True)
-            for clause in inference.conclusions
-        }
+        of_best_routes = [each[best_routes] * has_route for each in (rates, payoffs, steps)]
+        outlooks = np.stack([planned, *of_best_routes], 1).tolist()
+
         inferences, in_order = list(legal), by_rate[np.argsort(-merits.max(1)[by_rate], kind="stable")]
-        first_steps = [inferences[place] for place in in_order if has_route[place]]
         return Plans(
-            outlooks, first_steps, plans[0] @ self.worths, plans[merits.max(0).argmax()] @ self._costs
+            {inferences[at].conclusions: Outlook(*outlooks[at]) for at in in_order[::-1]},
+            [inferences[at] for at in in_order if has_route[at]],
+            passing @ self.worths,
+            plans[merits.max(0).argmax()] @ self._costs,
         )
 
     def _routes(self, episode: ReasonerEpisode) -> tuple[list[int], dict[Inference, int]]:
-        """Those that fit into the steps left; and the legal prospects, with what they conclude."""
+        """Those that fit into the steps left; and the legal prospects, with all that each brings."""
         knows, pending, steps_left = episode.knows, episode.agenda.pending, episode.steps_left
-        cheapest: dict[Clause, tuple[int, int]] = {}
-        routes, legal = {}, {}
-        for (inference, premises, news, _), concluded, pays in self._prospects:
-            if knows(news[0]):
-                continue
-            needed = concluded
+        ways: dict[Clause, _Way] = {}
+        # What follows unasked cannot be declined, so routes with the same inferences are one.
+        routes, legal = defaultdict[int, int](int), {}
+        for (inference, premises, news, _), (made, earned) in self._prospects.items():
+            if known := [each for each in news if knows(each)]:
+                if len(known) == len(news):
+                    continue
+                earned &= ~self._bits(filter(self._worth, known))
+            items, time = made | earned, 1
             for premise in premises:
-                if premise in cheapest:
-                    needed |= cheapest[premise][1]
+                if way := ways.get(premise):
+                    items, time = items | way.items, max(time, way.time + 1)
                 elif not knows(premise):
                     break
             else:
-                if (steps := (needed & self._costly).bit_count()) > steps_left:
+                steps = (items & self._inferences).bit_count()
+                way = _Way(steps, max(time, steps), items if steps else 0)
+                if way.time > steps_left:
                     continue
                 for clause in news:
-                    if clause not in cheapest or steps < cheapest[clause][0]:
-                        cheapest[clause] = steps, needed
-                if pays:
-                    routes[needed] = None
-                if needed == concluded and inference in pending:
-                    legal[inference] = concluded
-        return list(routes), legal
+                    if clause not in known and (clause not in ways or steps < ways[clause].steps):
+                        ways[clause] = way
+                if earned and steps:
+                    routes[items & self._inferences] |= items
+                if steps == 1 and inference and inference in pending:
+                    legal[inference] = made
+        return list(routes.values()), {each: routes.get(made, made) for each, made in legal.items()}
 
     def _completed(
-        self, plans: np.ndarray, allowed: np.ndarray, routes: np.ndarray, wanted: float | None
+        self, beginnings: np.ndarray, steps_left: int, routes: np.ndarray, wanted: float | None
     ) -> np.ndarray:
-        """Each plan is a row with 1 for each clause that it derives, in at most its `allowed` steps."""
-        amounts = np.concatenate([routes * self.worths, routes * self._costs]).T
-        rows, count = np.arange(len(plans)), len(routes)
+        """First a plan that leaves a step free, for any other inference; then one for each beginning."""
+        plans = np.concatenate([np.zeros_like(routes[:1]), beginnings])
+        allowed = np.array([steps_left - 1] + [steps_left] * len(beginnings))
+        amounts, rows = np.concatenate([routes * self.worths, routes * self._costs]).T, np.arange(len(plans))
         while True:
-            further = (1 - plans) @ amounts
-            gains, steps = further[:, :count], further[:, count:]
-            if wanted is None:
-                rates = gains / np.maximum(steps, _STEPS_OF_A_FREE_ROUTE)
-            else:
-                lacking = wanted - (plans @ self.worths)[:, None]
-                misses = np.abs(lacking - gains)
-                rates = (np.abs(lacking) - misses) / np.maximum(steps, _STEPS_OF_A_FREE_ROUTE)
-                rates *= np.where(
-                    misses < _CLOSE_ENOUGH, 1e6, np.where(gains / (lacking + 1e-9) > 1, 1e-3, 1)
-                )
-            rates *= steps <= (allowed - plans @ self._costs)[:, None]
-            for users in self._users:
-                rates *= (plans @ users)[:, None] + (1 - plans) @ (routes * users).T <= 1
+            gains, steps = np.hsplit((1 - plans) @ amounts, 2)
+            if wanted is not None:
+                gains = _progress(gains, lacking=wanted - (plans @ self.worths)[:, None])
+            rates = gains / np.maximum(steps, 0.5) * (steps <= (allowed - plans @ self._costs)[:, None])
+            for rivals in self._rivals:
+                rates *= (plans @ rivals)[:, None] + (1 - plans) @ (routes * rivals).T <= 1
             best = rates.argmax(1)
-            if not (goes_on := rates[rows, best] > 1e-6).any():
+            if not (goes_on := rates[rows, best] > _CLOSE_ENOUGH).any():
                 return plans
             plans = np.maximum(plans, routes[best] * goes_on[:, None])
+
+    def _bits(self, items: Iterable[Inference | Clause]) -> int:
+        return sum({1 << self._places.setdefault(item, len(self._places)) for item in items})
 
     def _as_rows(self, sets: Sequence[int]) -> np.ndarray:
         size = len(self._places)
@@ -168,7 +177,15 @@ class Planner:
         return np.unpackbits(packed.reshape(-1, width), 1, size, "little").astype(np.float64)
 
 
-def _leading_to_rewards(prospects: Sequence[Prospect], worth: Callable[[Clause], Return]) -> list[Prospect]:
+def _progress(gains: np.ndarray, lacking: np.ndarray) -> np.ndarray:
+    """How much nearer to a target each gain comes. Hitting it goes before all, and passing it after all."""
+    miss, is_past = np.abs(lacking - gains), (lacking - gains) * lacking < 0
+    weight = np.where(miss < _CLOSE_ENOUGH, _WEIGHT_OF_A_HIT, np.where(is_past, _WEIGHT_OF_OVERSHOOTING, 1))
+    progress: np.ndarray = (np.abs(lacking) - miss) * weight
+    return progress
+
+
+def _leading_to_rewards(prospects: Sequence[Prospect], worth: Callable[[Clause], float]) -> list[Prospect]:
     needed, useful = set[Clause](), []
     for each in reversed(prospects):
         if any(clause in needed or worth(clause) for clause in each.news):

@@ -1,12 +1,12 @@
 """Looking ahead: the inferences that the legal ones would lead to, worked out in a copy of the reasoner.
 
 Beliefs mostly accumulate, so one copy can follow all lines at once. It pays for each inference once, where
-a search over sequences pays for every order. The copy knows of the observations that enter during the next
-step, and of no later ones.
+a search over sequences pays for every order. The copy knows of no observation to come.
 """
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
+from math import ceil
 from typing import NamedTuple
 
 from dt_alma.logic.clauses import Clause
@@ -19,7 +19,8 @@ from dt_alma.tasks.viewing.relevance import Relevance
 
 _MOST_OPENED = 5_000
 """Looking stops where the inferences to come outnumber the present ones by so many."""
-_ROUNDS_FOR_LEFTOVERS = 4
+_DEEPEST, _ROUNDS_FOR_LEFTOVERS = 40, 4
+_MOST_UNASKED, _WIDEST_ROUND = 128, 250
 
 
 class Prospect(NamedTuple):
@@ -35,36 +36,45 @@ class Prospect(NamedTuple):
 class Scout:
     """One look ahead, in rounds that each make many inferences."""
 
-    def __init__(self, episode: ReasonerEpisode, leads: Leads) -> None:
-        self._episode, self._leads = episode, leads
+    def __init__(self, episode: ReasonerEpisode, leads: Leads, worth: Callable[[Clause], float]) -> None:
+        self._episode, self._leads, self._worth = episode, leads, worth
         self._most_pending = len(episode.agenda.pending) + _MOST_OPENED
         self._reasoner = episode.reasoner.copy()
+        self._reasoner.withdraw_queued()
         self._reasoner.watcher = self._require_few
-        self._relevance = Relevance(episode) if episode.denials else None
+        self._unasked_left = _MOST_UNASKED
         self.prospects: list[Prospect] = []
         self.saw_all = False
 
     def look(self, legal: list[Inference], allowance: int) -> None:
-        """Spend about `allowance` engine steps, evenly over the depth that the steps left can reach."""
-        episode, reasoner, leads = self._episode, self._reasoner, self._leads
-        end, rounds = episode.cost + allowance, episode.steps_left + _ROUNDS_FOR_LEFTOVERS
+        """Spend about `allowance` engine steps."""
+        episode, reasoner = self._episode, self._reasoner
+        end, depth = episode.cost + allowance, min(episode.steps_left, _DEEPEST)
         offered, added = legal, list[Clause]()
         with suppress(LimitError):
-            for number in range(1, rounds + 1):
-                if self._relevance:
-                    offered = self._relevance.among(offered, added, (end - episode.cost) // 2)
-                leads.add(offered, number)
-                rounds_left = max(1, episode.steps_left - number, (rounds - number) // 2)
-                taken = leads.take((end - episode.cost) // (2 if self._relevance else rounds_left))
-                if not taken or (self._relevance and any(map(episode.problem.reward.worth, added))):
-                    break
+            for number in range(1, depth + _ROUNDS_FOR_LEFTOVERS + 1):
+                taken = self._take(offered, added, number, depth, max(0, end - episode.cost))
+                # What was added may yet set off a rule that is not rationed.
+                if not taken and not (added and number <= depth):
+                    self.saw_all = not self._leads
+                    return
                 taken = [lead for lead in taken if lead.inference in reasoner.agenda.pending]
                 episode.look_at([lead.inference for lead in taken])
                 seen = reasoner.agenda.offered
                 added = reasoner.step([lead.inference for lead in taken if self._follow(lead)]).added
                 self._note_unasked(added)
+                if episode.denials and any(map(self._worth, added)):
+                    self.saw_all = True
+                    return
                 offered = reasoner.agenda.since(seen)
-            self.saw_all = not (leads or taken)
+
+    def _take(
+        self, offered: list[Inference], added: list[Clause], number: int, depth: int, left: int
+    ) -> list[Lead]:
+        """The leads of a round. What is `left` of the allowance is spread over the depth."""
+        self._leads.add(offered, number)
+        rounds_left = max(1, depth - number, (depth + _ROUNDS_FOR_LEFTOVERS - number) // 2)
+        return self._leads.take(ceil(left / rounds_left))
 
     def _follow(self, lead: Lead) -> bool:
         """Note what it concludes, and say whether the copy should make it."""
@@ -77,6 +87,7 @@ class Scout:
         if revises := any(map(is_directive, conclusions)):
             # The copy takes what a directive brings, but keeps what it takes away, for the other lines.
             unasked, change = self._reasoner.preview(None), self._reasoner.preview(inference)
+            episode.budget.spent += 2
             conclusions = tuple([each for each in change.added if each not in unasked.added])
             used_up = tuple([each for each in change.removed if each not in unasked.removed])
             self._reasoner.add([each for each in conclusions if not is_directive(each)])
@@ -87,18 +98,34 @@ class Scout:
     def _note_unasked(self, added: Iterable[Clause]) -> None:
         beliefs, trails = self._reasoner.beliefs, self._leads.trails
         for clause in added:
-            if clause not in trails and clause in beliefs.believed:
+            if self._unasked_left and clause not in trails and clause in beliefs.believed:
+                self._unasked_left -= 1
+                self._episode.budget.spent += 1
                 parents = map(beliefs.clauses.__getitem__, beliefs.support(beliefs.believed[clause])[0] or ())
                 premises = tuple([each for each in parents if each in trails])
                 self._note(Prospect(None, premises, (clause,)), self._leads.trail_from(premises, clause))
 
     def _note(self, prospect: Prospect, trail: Trail) -> None:
         self.prospects.append(prospect)
-        gain = float(sum(map(self._episode.problem.reward.worth, prospect.news)))
+        gain = sum(map(self._worth, prospect.news))
         for clause in prospect.news:
             self._leads.trails.setdefault(clause, Trail(trail.steps, trail.earned + gain, trail.source))
 
     def _require_few(self, found: int, total: int | None) -> None:
-        """A round can open far more inferences than any real step would."""
+        """A round can open far more inferences than any real step. While it does, there is no `total`."""
         if total is None and found > self._most_pending:
             raise LimitError("too many inferences lie ahead")
+
+
+class GoalScout(Scout):
+    """It follows only what the goal needs, as found by working backwards."""
+
+    def __init__(self, episode: ReasonerEpisode, leads: Leads, worth: Callable[[Clause], float]) -> None:
+        super().__init__(episode, leads, worth)
+        self._relevance = Relevance(episode)
+
+    def _take(
+        self, offered: list[Inference], added: list[Clause], number: int, depth: int, left: int
+    ) -> list[Lead]:
+        self._leads.add(self._relevance.among(offered, added, left // 2), number)
+        return self._leads.take(min(left // 2, _WIDEST_ROUND))

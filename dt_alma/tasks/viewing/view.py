@@ -23,7 +23,7 @@ from dt_alma.tasks.viewing.columns import BEGINS_PLAN, COLUMNS, FORESIGHT, OUTLO
 from dt_alma.tasks.viewing.describing import Describer, heads_of, sides
 from dt_alma.tasks.viewing.distances import Distances
 from dt_alma.tasks.viewing.effects import Effects
-from dt_alma.tasks.viewing.foresight import FIRST_ALLOWANCE, LATER_ALLOWANCE, Foresight
+from dt_alma.tasks.viewing.foresight import Foresight, allowance_of
 from dt_alma.tasks.viewing.planning import Outlook, Planner, Plans
 from dt_alma.tasks.viewing.shortlisting import in_turns
 from dt_alma.tasks.viewing.tokens import Token, TokenMaker
@@ -65,7 +65,8 @@ class Viewer:
         self._goals = [self._maker.token(Role.GOAL, goal) for goal in goals]
         self._candidates = Candidates()
         self._beliefs: list[Token] = []
-        self._foresight = Foresight(Planner([], reward.worth), not looks_ahead).looking(episode, self._maker)
+        foresight = Foresight(Planner([], appraise.if_believed), is_blind=not looks_ahead)
+        self._foresight = foresight.looking(episode, self._maker)
         self._take_in(episode, rules + facts, FIRST_LOOKS)
         self.unit = _unit_of(
             [*self._beliefs, *self._candidates.kept], self._foresight.planner.worths.tolist()
@@ -125,7 +126,8 @@ class Viewer:
         """`rows` are those of the options: the inferences `shown`, and perhaps waiting."""
         unplanned = [Outlook(plans.after_passing + token.gain) for token in shown]
         outlooks = [
-            plans.outlooks.get(token.clause, other) for token, other in zip(shown, unplanned, strict=True)
+            plans.outlooks.get(self._candidates.conclusions_of(token), other)
+            for token, other in zip(shown, unplanned, strict=True)
         ]
         rows[:, OUTLOOK] = [*outlooks, Outlook(plans.after_passing)][: len(rows)]
         rows[: len(shown), BEGINS_PLAN] = [token.option in plans.first_steps[:1] for token in shown]
@@ -163,7 +165,7 @@ def view_of(episode: Episode, including: Action = None) -> View:
 
 def most_engine_steps(episode: Episode) -> int:
     """About the most that viewing and playing an episode from its start can cost."""
-    return FIRST_LOOKS + FIRST_ALLOWANCE + episode.horizon * (LOOKS_A_STEP + LATER_ALLOWANCE // 10 + 2)
+    return FIRST_LOOKS + allowance_of(episode) + episode.horizon * (LOOKS_A_STEP + 8)
 
 
 def _still_wanted(episode: Episode) -> float | None:
