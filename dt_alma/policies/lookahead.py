@@ -15,9 +15,8 @@ class Lookahead(Policy):
 
     follows_target = True
 
-    def __init__(self, guide: Policy, samples: int, *, maximise: bool = False) -> None:
-        """With `maximise` it seeks the highest return, whatever target the guide is given."""
-        self.guide, self.samples, self.maximise = guide, samples, maximise
+    def __init__(self, guide: Policy, samples: int) -> None:
+        self.guide, self.samples = guide, samples
         self.batch_size, self.cheap_match = guide.batch_size, guide.cheap_match
 
     def choose(self, episodes: Sequence[Episode]) -> list[Choice]:
@@ -36,6 +35,6 @@ class Lookahead(Policy):
 
     def merit(self, plan: Episode) -> float:
         """The return, and a little for reaching a goal early; or how near the return is to the target."""
-        if plan.target is not None and not self.maximise:
+        if plan.target is not None:
             return -abs(plan.total - plan.target)
         return plan.total + _WORTH_OF_A_SPARE_STEP * plan.steps_left * plan.finished

@@ -52,11 +52,11 @@ def test_a_spent_budget_is_unknown_and_not_infeasible():
     assert found.engine_steps <= 1000
 
 
-@pytest.mark.parametrize(("maximise", "expected"), [(True, 6), (False, 4)])
-def test_lookahead_turns_chance_into_a_plan(maximise, expected):
+@pytest.mark.parametrize(("target", "expected"), [(None, 6), (4, 4)])
+def test_lookahead_turns_chance_into_a_plan(target, expected):
     (episode,) = dt_alma.start_episodes(dt_alma.load_task("k", steps=3), [0])
-    episode.target = 4
-    search = Lookahead(dt_alma.load_policy("random"), 200, maximise=maximise)
+    episode.target = target
+    search = Lookahead(dt_alma.load_policy("random"), 200)
     dt_alma.roll_out(search, [episode])
     assert (episode.total, episode.cost) == (expected, 200 * (3 + 2 + 1) + 3)
 
