@@ -15,12 +15,6 @@ from dt_alma.policies.policy import Policy, roll_out
 from dt_alma.tasks.episode import Episode, Option, Played
 
 
-def random_search(start: Episode, playout: Policy) -> Iterator[Episode]:
-    """Independent episodes, as many as the budget allows."""
-    while start.budget.left >= start.steps_left:
-        yield from roll_out(playout, [fork(start)])
-
-
 def beam_search(start: Episode, playout: Policy | None = None, *, narrow: bool = False) -> Iterator[Episode]:
     """Keep the children with the highest return: so far, or after a `playout` to the end if one is given.
 

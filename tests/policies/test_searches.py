@@ -1,9 +1,8 @@
 import pytest
 
-from dt_alma.policies.loading import load_policy
 from dt_alma.policies.narrowing import ThriftyGreedy, fresh_options, likely_options
 from dt_alma.policies.policy import roll_out
-from dt_alma.policies.searches import beam_search, random_search, uct
+from dt_alma.policies.searches import beam_search, uct
 from dt_alma.tasks.budget import Budget
 from dt_alma.tasks.loading import load_task
 from dt_alma.tasks.reasoner_episode import ReasonerEpisode, start_episodes
@@ -17,7 +16,6 @@ DETOUR = Task(
     steps=3,
 )
 SEARCHES = {
-    "random": lambda start: random_search(start, load_policy("uniform")),
     "beam": beam_search,
     "beam with playouts": lambda start: beam_search(start, ThriftyGreedy(focused=True)),
     "narrow beam": lambda start: beam_search(
