@@ -1,26 +1,10 @@
 """Training one model on several tasks or horizons."""
 
-from collections.abc import Sequence
-from dataclasses import replace
-
 import numpy as np
 
-from dt_alma.tasks.task import Task
 from dt_alma.transformer.sampling import Rows, draw_rows
 from dt_alma.transformer.settings import TrainSettings
-from dt_alma.transformer.sizing import with_defaults
 from dt_alma.transformer.splitting import Split
-
-
-def defaults_for(
-    tasks: Sequence[Task], settings: TrainSettings, distinct: int, *, is_covering: bool
-) -> TrainSettings:
-    """Those of a family, if any task is one. Compact text counts the steps left, so horizons can share it."""
-    if len({task.steps for task in tasks}) > 1:
-        settings = replace(settings, format=settings.format or "compact")
-    return with_defaults(
-        settings, distinct, max(tasks, key=lambda task: task.varies), is_covering=is_covering
-    )
 
 
 def draw_from_tasks(split: Split, count: int, rng: np.random.Generator, settings: TrainSettings) -> Rows:

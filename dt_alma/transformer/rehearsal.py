@@ -23,10 +23,10 @@ from dt_alma.trajectories.sets import TASK_NUMBER, TrajectorySet
 from dt_alma.transformer.building import build_network, open_base
 from dt_alma.transformer.decoders import PlainDecoder
 from dt_alma.transformer.examples import TEXT_COLUMNS, RowOutOfContext, Trajectories, Trajectory
-from dt_alma.transformer.mixing import defaults_for
 from dt_alma.transformer.objective import collate, summed_loss
 from dt_alma.transformer.probing import is_causal
 from dt_alma.transformer.settings import MAX_CONTEXT, TrainSettings
+from dt_alma.transformer.sizing import defaults_for
 from dt_alma.transformer.transcript import Window
 
 _ROWS = 4

@@ -1,5 +1,6 @@
 """The settings that follow from the data when the user leaves them out."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -26,34 +27,32 @@ _PLAYED = _Sizes(DEFAULT_BATCH, 800, 0.5, 20_000, 0.006, DEFAULT_WEIGHT_DECAY)
 _COVERING = _Sizes(2 * DEFAULT_BATCH, 7_600, 0.25, 80_000, 0.012, 0.05)
 
 
-def with_defaults(
-    settings: TrainSettings, distinct: int, task: Task, *, is_covering: bool = False
+def defaults_for(
+    tasks: Sequence[Task], settings: TrainSettings, distinct: int, *, is_covering: bool
 ) -> TrainSettings:
     """`distinct` is the number of different trajectories to train on. Covering ones have random openings."""
-    sizes = _COVERING if is_covering else _PLAYED
+    sizes, is_new = _COVERING if is_covering else _PLAYED, settings.model is None
     batch_size = settings.batch_size or sizes.batch_size
-    updates = max(int(sizes.examples * distinct**sizes.growth) // batch_size, _FEWEST_UPDATES)
     layers, width = (3, 96) if distinct < sizes.many_trajectories else (4, 144)
-    is_new = settings.model is None
-    return replace(
-        settings,
-        max_steps=settings.max_steps or updates,
-        batch_size=batch_size,
+    varies = any(task.varies for task in tasks)
+    defaults = {
+        "max_steps": max(int(sizes.examples * distinct**sizes.growth) // batch_size, _FEWEST_UPDATES),
+        "batch_size": batch_size,
         # Covering data has every return, and one way to each, as it stands.
-        balance=not is_covering if settings.balance is None else settings.balance,
-        composed=(is_covering and settings.tokenizer == "task")
-        if settings.composed is None
-        else settings.composed,
+        "balance": not is_covering,
+        "composed": is_covering and settings.tokenizer == "task",
         # In a family every trajectory is about another problem, so none can stand for the others.
-        focus=(0.0 if is_covering or task.varies else 0.6) if settings.focus is None else settings.focus,
-        format=settings.format or DEFAULT_FORMAT,
-        rename=bool(task.varies) if settings.rename is None else settings.rename,
-        layers=settings.layers or (layers if is_new else None),
-        width=settings.width or (width if is_new else None),
+        "focus": 0.0 if is_covering or varies else 0.6,
+        # Compact text counts the steps left, so horizons can share it.
+        "format": "compact" if len({task.steps for task in tasks}) > 1 else DEFAULT_FORMAT,
+        "rename": varies,
+        "layers": layers if is_new else None,
+        "width": width if is_new else None,
+        "learning_rate": sizes.learning_rate if is_new else 3e-4,
+        "weight_decay": sizes.weight_decay,
+    }
+    return replace(
+        settings.with_defaults(defaults),
         optimizer=("muon" if is_new else "adamw") if settings.optimizer == "auto" else settings.optimizer,
-        learning_rate=(sizes.learning_rate if is_new else 3e-4)
-        if settings.learning_rate is None
-        else settings.learning_rate,
-        weight_decay=sizes.weight_decay if settings.weight_decay is None else settings.weight_decay,
         precision=chosen_precision(settings.precision),  # type: ignore[arg-type]
     )

@@ -19,11 +19,12 @@ from dt_alma.trajectories.sets import TrajectorySet
 from dt_alma.transformer.building import build_network, open_base
 from dt_alma.transformer.checkpoints import checkpoint_to_resume
 from dt_alma.transformer.examples import RowOutOfContext, read_trajectories
-from dt_alma.transformer.mixing import defaults_for, draw_from_tasks
+from dt_alma.transformer.mixing import draw_from_tasks
 from dt_alma.transformer.rehearsal import rehearse_dataset, too_long
 from dt_alma.transformer.sampling import batched_by_length
 from dt_alma.transformer.saving import Model, save_model
 from dt_alma.transformer.settings import DEFAULT_FORMAT, TrainSettings
+from dt_alma.transformer.sizing import defaults_for
 from dt_alma.transformer.splitting import split_dataset
 from dt_alma.transformer.trainer import TrajectoryTrainer, require_runnable
 from dt_alma.transformer.transcript import Window
