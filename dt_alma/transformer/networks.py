@@ -17,7 +17,7 @@ _POSITION_LIMITS = (
 )
 
 
-def new_gpt2(layout: Layout, layers: int, width: int, dropout: float = 0.0) -> Any:
+def new_gpt2(layout: Layout, layers: int, width: int, dropout: float) -> Any:
     end = layout.tokenizer.eos_token_id
     config = GPT2Config(
         vocab_size=len(layout.tokenizer),

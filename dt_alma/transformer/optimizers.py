@@ -5,7 +5,6 @@ from typing import Any
 import torch
 
 from dt_alma.learning.muon import Muon
-from dt_alma.transformer.settings import DEFAULT_WEIGHT_DECAY
 
 _BETAS = (0.9, 0.98)
 _TOKEN_HASTE = 30
@@ -13,12 +12,7 @@ _FASTEST_TOKEN_RATE = 0.01
 
 
 def make_optimizer(
-    network: Any,
-    name: str,
-    learning_rate: float,
-    *,
-    weight_decay: float = DEFAULT_WEIGHT_DECAY,
-    new_tokens: bool = False,
+    network: Any, name: str, learning_rate: float, *, weight_decay: float, new_tokens: bool
 ) -> torch.optim.Optimizer:
     """With `new_tokens` the token tables learn faster than the rest.
 

@@ -14,7 +14,6 @@ HEAD_WIDTH = 24
 MAX_CONTEXT = 8_192
 DEFAULT_FORMAT: FormatName = "paper"
 DEFAULT_BATCH = 16
-DEFAULT_WEIGHT_DECAY = 0.01
 
 _FROM_DATA = "  [default: follows from the data]"
 

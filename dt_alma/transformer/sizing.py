@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from dt_alma.tasks.task import Task
 from dt_alma.transformer.hardware import chosen_precision
-from dt_alma.transformer.settings import DEFAULT_BATCH, DEFAULT_FORMAT, DEFAULT_WEIGHT_DECAY, TrainSettings
+from dt_alma.transformer.settings import DEFAULT_BATCH, DEFAULT_FORMAT, TrainSettings
 
 _FEWEST_UPDATES = 300
 
@@ -22,7 +22,7 @@ class _Sizes(NamedTuple):
     weight_decay: float
 
 
-_PLAYED = _Sizes(DEFAULT_BATCH, 800, 0.5, 20_000, 0.006, DEFAULT_WEIGHT_DECAY)
+_PLAYED = _Sizes(DEFAULT_BATCH, 800, 0.5, 20_000, 0.006, 0.01)
 # A covering trajectory is read only from the end of its opening, so it is about half as long.
 _COVERING = _Sizes(2 * DEFAULT_BATCH, 7_600, 0.25, 80_000, 0.012, 0.05)
 
