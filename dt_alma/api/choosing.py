@@ -1,6 +1,5 @@
 """Which network a run trains, and why. It loads no torch."""
 
-from dataclasses import asdict
 from typing import NamedTuple
 
 from dt_alma.api.networks import POINTER_MODEL, TEXT_MODEL, Network, draws_horizons, network_of
@@ -42,12 +41,11 @@ def choose_network(task: Task, settings: TrainSettings, mode: str = "closed") ->
 
 def _text_flags(settings: TrainSettings, mode: str) -> list[str]:
     """A size counts as one, since the generalist's is fixed."""
-    usual = TrainSettings()
-    shared = recorded_settings(usual).keys() - {"layers", "width"}
+    shared = recorded_settings(TrainSettings()).keys() - {"layers", "width"}
     flags = [
         f"--{'no-' * (value is False)}{name.replace('_', '-')}"
-        for name, value in asdict(settings).items()
-        if name not in shared and value != getattr(usual, name)
+        for name, value in settings.changed().items()
+        if name not in shared
     ]
     return flags if mode == "closed" else [*flags, "--mode"]
 

@@ -191,15 +191,15 @@ def _run_in(folder: Path, job: _Job) -> Evaluation | Comparison:
 
 def _command(job: _Job) -> str:
     """With every choice spelt out that a later release might make otherwise."""
-    from dt_alma.evaluation.provenance import changed_settings, command_line, task_argument
+    from dt_alma.evaluation.provenance import command_line, task_argument
 
     recorded = job.generating.recorded()
     options = {
         "policy": recorded["policy"],
         "episodes": recorded["episodes"],
-        **changed_settings(job.training),
+        **job.training.changed(),
     }
-    options |= changed_settings(job.evaluating) | {"starts": job.evaluating.starts}
+    options |= job.evaluating.changed() | {"starts": job.evaluating.starts}
     if "model" in options and Path(options["model"]).is_dir():
         options["model"] = Path(options["model"]).resolve().name
     return command_line("run", task_argument(job.task), **options, out="runs/again")

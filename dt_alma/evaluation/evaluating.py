@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 
 from dt_alma.evaluation.benches import affordable, episode_count
 from dt_alma.evaluation.playing import Player, play_out
-from dt_alma.evaluation.provenance import changed_settings, command_line, provenance, task_argument
+from dt_alma.evaluation.provenance import command_line, provenance, task_argument
 from dt_alma.evaluation.referee import Referee
 from dt_alma.evaluation.results import Evaluation, Rollout
 from dt_alma.evaluation.settings import BEST, QUICK_BUDGET, START_BUDGET, EvaluateSettings
@@ -77,9 +77,7 @@ def evaluate_policy(
     for rollout in rollouts:
         if model and on_its_own_task and rollout.target is not None:
             rollout.target_in_data = rollout.target in model.experience.returns
-    command = command_line(
-        "evaluate", Path(name).name, task=task_argument(task), **changed_settings(settings)
-    )
+    command = command_line("evaluate", Path(name).name, task=task_argument(task), **settings.changed())
     return Evaluation(
         task=task.name,
         steps=task.steps,

@@ -1,6 +1,5 @@
 """What it takes to repeat an evaluation, as text to show. It names no path, as reports are shared."""
 
-import dataclasses
 import platform
 import shlex
 from importlib.metadata import version
@@ -9,7 +8,6 @@ from typing import Any
 from dt_alma import __version__
 from dt_alma.policies.loading import TEXT
 from dt_alma.support.manifest import Manifest
-from dt_alma.support.settings import Settings
 from dt_alma.support.yaml_text import yaml_text
 from dt_alma.tasks.loading import builtin_names, read_task
 from dt_alma.tasks.task import Task
@@ -56,15 +54,6 @@ def command_line(*words: str, **options: Any) -> str:
         elif value is not None:
             flags += [f"--{flag}", str(value)]
     return shlex.join(["dt-alma", *words, *flags])
-
-
-def changed_settings(settings: Settings) -> dict[str, Any]:
-    values = dataclasses.asdict(settings)
-    return {
-        field.name: values[field.name]
-        for field in dataclasses.fields(settings)
-        if values[field.name] != field.default
-    }
 
 
 def _data(record: Manifest) -> str:

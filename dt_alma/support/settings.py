@@ -56,6 +56,11 @@ class Settings:
         changes = {name: str(value) if isinstance(value, Path) else value for name, value in changes.items()}
         return dataclasses.replace(settings, **changes) if settings else cls(**changes)
 
+    def changed(self) -> dict[str, Any]:
+        """The settings that differ from their defaults."""
+        values = ((field, getattr(self, field.name)) for field in dataclasses.fields(self))
+        return {field.name: value for field, value in values if value != field.default}
+
     def with_defaults(self, defaults: Mapping[str, Any]) -> Self:
         """These values for the settings that are None."""
         unset = {name: each for name, each in defaults.items() if getattr(self, name) is None}
