@@ -32,7 +32,7 @@ from dt_alma.support.folders import (
 from dt_alma.support.kinds import DATASET, MODEL, POINTER_WEIGHTS, Kind
 from dt_alma.support.locking import locked
 from dt_alma.support.manifest import MANIFEST, own_files, parse_manifest, read_manifest
-from dt_alma.support.paths import as_path
+from dt_alma.support.paths import as_path, without_path
 from dt_alma.support.processes import on_main
 from dt_alma.support.progress import notice
 from dt_alma.support.swapping import lies_within
@@ -200,8 +200,8 @@ def _command(job: _Job) -> str:
         **job.training.changed(),
     }
     options |= job.evaluating.changed() | {"starts": job.evaluating.starts}
-    if "model" in options and Path(options["model"]).is_dir():
-        options["model"] = Path(options["model"]).resolve().name
+    if "model" in options:
+        options["model"] = without_path(options["model"])
     return command_line("run", task_argument(job.task), **options, out="runs/again")
 
 

@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import nullcontext, suppress
-from itertools import chain, islice
+from itertools import chain
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -12,6 +12,7 @@ from dt_alma.cli.options import NATURAL, POSITIVE, json_flag, reward_options
 from dt_alma.reasoner.reasoner import DEFAULT_LIMIT
 from dt_alma.support.errors import DtAlmaError, LimitError
 from dt_alma.support.memory import keep_until_exit, no_cycle_collection
+from dt_alma.support.processes import batched
 from dt_alma.support.returns import Return, as_return
 
 if TYPE_CHECKING:
@@ -111,9 +112,8 @@ def _print(interpreter: "Interpreter") -> None:
     if interpreter.as_json:
         click.echo(interpreter.execute("print"))
         return
-    lines = interpreter.session.lines()
     with no_cycle_collection():
-        while batch := list(islice(lines, _LINES_PER_WRITE)):
+        for batch in batched(interpreter.session.lines(), _LINES_PER_WRITE):
             click.echo("\n".join(batch))
 
 

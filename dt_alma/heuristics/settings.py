@@ -5,6 +5,7 @@ from typing import Literal
 
 from dt_alma.support.errors import DtAlmaError
 from dt_alma.support.settings import Settings, setting
+from dt_alma.tasks.episode import MAX_SEED
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -17,7 +18,7 @@ class HeuristicSettings(Settings):
     network: Literal["mlp", "graph"] = setting(
         "mlp", "mlp is the paper's network; graph ignores names, has no node limit and can read the state."
     )
-    seed: int = setting(0, "Seed of the weights and of the episodes.", at_least=0, at_most=2**29)
+    seed: int = setting(0, "Seed of the weights and of the episodes.", at_least=0, at_most=MAX_SEED)
 
     rounds: int = setting(100, "Rounds of playing and learning.", at_least=1)
     episodes: int | None = setting(

@@ -16,7 +16,7 @@ from dt_alma.learning.device import average_over_processes, one_thread
 from dt_alma.learning.saving import read_checkpoint, write_checkpoint
 from dt_alma.learning.tape import Picks, Tape
 from dt_alma.support.errors import DtAlmaError
-from dt_alma.support.progress import Progress, notice, tracking
+from dt_alma.support.progress import Progress, notice, progress_bar, tracking
 
 History = list[dict[str, float]]
 
@@ -79,7 +79,7 @@ def learn(learner: Learner, folder: Path, identity: dict[str, Any]) -> History:
     with one_thread():
         if state := read_checkpoint(folder, identity):
             run.load_state_dict(state)
-        bar = Progress("Training", learner.rounds, "rounds", run.rounds_done, stride=1, is_patient=False)
+        bar = progress_bar("Training", learner.rounds, "rounds", run.rounds_done, stride=1)
         bar.most_seconds = learner.time_limit - run.seconds
         with bar:
             while not run.done:

@@ -56,7 +56,7 @@ class GuideLearner(Learner):
         end = self._inferences + settings.round_inferences
         for _ in self._problems:
             (search,) = tape.play(policy, [self._next_search(rng)])
-            notebook = self._notebooks[frozenset(search.problem.axioms)]
+            notebook = self._notebooks[search.problem.knowledge.as_set]
             notebook.record(search, settings.hindsight)
             if examples := examples_from(search, notebook.draw(settings.batch_size, rng), rng):
                 found.append(examples)
