@@ -1,7 +1,6 @@
 """What could still be earned at each step of a rollout, and so where a target was lost."""
 
-from dt_alma.policies.reachable import Reachable, reachable_from
-from dt_alma.tasks.budget import Budget
+from dt_alma.policies.reachable import Reachable, reachable_from, unpaid_copy
 from dt_alma.tasks.episode import Episode
 from dt_alma.tasks.reasoner_episode import ReasonerEpisode
 
@@ -27,8 +26,7 @@ class Referee:
         moves = played.moves[len(start.moves) :]
         if played.total == played.target and all(move.valid for move in moves):
             return None
-        episode = start.copy()
-        episode.budget = Budget()
+        episode = unpaid_copy(start)
         for time, move in enumerate(moves, len(start.moves)):
             if not episode.step(move.choice).valid or played.target not in self.reachable(episode).returns:
                 return time

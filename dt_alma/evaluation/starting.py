@@ -17,12 +17,12 @@ from dt_alma.evaluation.target_baselines import GreedyToTarget, NearestReplay
 from dt_alma.policies.loading import load_policy
 from dt_alma.policies.openings import opened
 from dt_alma.policies.policy import Policy, roll_out
+from dt_alma.policies.reachable import unpaid_copy
 from dt_alma.support.errors import DtAlmaError, LimitError
 from dt_alma.support.processes import batched, ordered_map, process_count
 from dt_alma.support.progress import Progress, progress_bar
 from dt_alma.support.ranges import parse_ranges
 from dt_alma.support.returns import Return, as_return
-from dt_alma.tasks.budget import Budget
 from dt_alma.tasks.reasoner_episode import ReasonerEpisode
 from dt_alma.trajectories.outgrowing import require_modest_clauses
 
@@ -141,8 +141,8 @@ def _thinned(returns: list[Return]) -> list[Return]:
 
 
 def _aimed(start: ReasonerEpisode, target: Return) -> ReasonerEpisode:
-    episode = start.copy()
-    episode.target, episode.budget = target, Budget()
+    episode = unpaid_copy(start)
+    episode.target = target
     return episode
 
 

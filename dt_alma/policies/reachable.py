@@ -18,7 +18,7 @@ class Reachable(NamedTuple):
 
 def optimum_from(episode: ReasonerEpisode, budget: int) -> Optimum:
     """Exact search from any step, at no cost to the episode. Returns include what it has earned so far."""
-    return Optimum([episode.total], 0) if episode.done else find_optimum(_unpaid(episode), budget)
+    return Optimum([episode.total], 0) if episode.done else find_optimum(unpaid_copy(episode), budget)
 
 
 @no_cycle_collection()
@@ -26,12 +26,13 @@ def reachable_from(episode: ReasonerEpisode, exact_budget: int, sampling_budget:
     if (exact := optimum_from(episode, exact_budget).reachable) is not None:
         return Reachable(exact, is_exact=True)
     survey = Survey()
-    state = survey.explore(_unpaid(episode), plays=max(1, sampling_budget), engine_steps=sampling_budget)
+    state = survey.explore(unpaid_copy(episode), plays=max(1, sampling_budget), engine_steps=sampling_budget)
     survey.conclude()
     return Reachable(sorted(episode.total + rest for rest in state.ways), is_exact=False)
 
 
-def _unpaid(episode: ReasonerEpisode) -> ReasonerEpisode:
+def unpaid_copy(episode: ReasonerEpisode) -> ReasonerEpisode:
+    """A copy with a budget of its own, so that the episode is not charged for it."""
     twin = episode.copy()
     twin.budget = Budget()
     return twin
