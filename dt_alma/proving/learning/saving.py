@@ -18,10 +18,6 @@ _WEIGHTS = "weights.safetensors"
 _PICKS_PER_OLDEST = 50
 
 
-def guided_policy(network: ClauseNetwork, settings: GuideSettings) -> Policy:
-    return with_age(Guide(network), _PICKS_PER_OLDEST, settings.calculus)
-
-
 def save_guide(folder: Path, network: ClauseNetwork, settings: GuideSettings, history: History) -> None:
     card = [
         "A guide for a resolution prover",
@@ -35,4 +31,4 @@ def open_policy(folder: Path, **_: object) -> Policy:
     settings = read_manifest(folder, _KIND).entry("settings", GuideSettings)
     network = new_network(lambda: ClauseNetwork(settings.width, settings.layers))
     load_weights(network, folder / _WEIGHTS, renamed=("reach.", "rule_costs."))
-    return guided_policy(network, settings)
+    return with_age(Guide(network), _PICKS_PER_OLDEST, settings.calculus)
