@@ -14,11 +14,11 @@ from dt_alma.learning.device import new_network
 from dt_alma.learning.loop import History
 from dt_alma.learning.saving import load_weights, save_network
 from dt_alma.support.files import loading
+from dt_alma.support.kinds import HEURISTIC_WEIGHTS
 from dt_alma.support.manifest import read_manifest
 from dt_alma.tasks.cards import fenced, task_section
 from dt_alma.tasks.task import Task
 
-_WEIGHTS = "network.safetensors"
 _NETWORKS = {"mlp": PaperNetwork, "graph": GraphNetwork}
 _LEARNED = {"supervised": "whether a pair of clauses will unify", "dqn": "which inferences lead to reward"}
 
@@ -47,7 +47,7 @@ def save_heuristic(
     network, queue = heuristic.network, (heuristic.threshold, heuristic.width, heuristic.cheap_match)
     record = msgspec.structs.asdict(_Record(settings.network, network.shape(), *queue))
     record |= {"task": task.to_dict(), "settings": asdict(settings), "history": history}
-    save_network(network, folder / _WEIGHTS, "heuristic", card, **record)
+    save_network(network, folder / HEURISTIC_WEIGHTS, "heuristic", card, **record)
 
 
 def open_policy(folder: Path, **_: object) -> Heuristic:
@@ -55,5 +55,5 @@ def open_policy(folder: Path, **_: object) -> Heuristic:
     with loading(folder, "heuristic, which is damaged"):
         record = msgspec.convert(dict(manifest), _Record)
         network = new_network(lambda: _NETWORKS[record.network](**record.shape))
-    load_weights(network, folder / _WEIGHTS)
+    load_weights(network, folder / HEURISTIC_WEIGHTS)
     return Heuristic(network, threshold=record.threshold, width=record.width, cheap_match=record.cheap_match)

@@ -25,14 +25,17 @@ POINTER_WEIGHTS = "pointer.safetensors"
 DATASET_INFO = "dataset_infos.json"
 """The file whose description `datasets.load_dataset` gives to the rows."""
 
+FINGERPRINTS, SEEN_STATES = "fingerprints.npy", "states.json.gz"
+FINISHED = "finished"
+"""An empty file that marks a text model's whole checkpoint. A kill can cut Trainer's own last file short."""
+HEURISTIC_WEIGHTS, GUIDE_WEIGHTS = "network.safetensors", "weights.safetensors"
+
 _NETWORK = ("config.json", "generation_config.json", "model.safetensors")
 _TOKENIZER = ("tokenizer.json", "tokenizer_config.json")
 
 DATASET = Kind((MANIFEST, CARD, DATASET_INFO, "data/train-HASH.parquet"))
-MODEL = Kind(
-    (MANIFEST, CARD, *_NETWORK, *_TOKENIZER, "fingerprints.npy", "states.json.gz"), "checkpoint-*/finished"
-)
+MODEL = Kind((MANIFEST, CARD, *_NETWORK, *_TOKENIZER, FINGERPRINTS, SEEN_STATES), f"checkpoint-*/{FINISHED}")
 POINTER_MODEL = Kind((MANIFEST, CARD, POINTER_WEIGHTS), CHECKPOINT)
 IMPROVED_MODEL = Kind((*POINTER_MODEL.writes, "improvement.json", "improvement.png"), CHECKPOINT)
-HEURISTIC = Kind((MANIFEST, CARD, "network.safetensors"), CHECKPOINT)
-GUIDE = Kind((MANIFEST, CARD, "weights.safetensors"), CHECKPOINT)
+HEURISTIC = Kind((MANIFEST, CARD, HEURISTIC_WEIGHTS), CHECKPOINT)
+GUIDE = Kind((MANIFEST, CARD, GUIDE_WEIGHTS), CHECKPOINT)

@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 from typing import Any
 
+from dt_alma.support.integrity import CARD
 from dt_alma.support.yaml_text import yaml_text
 from dt_alma.tasks.task import Task
 
@@ -13,7 +14,7 @@ _MOST_CHARACTERS = 4_000
 def write_card(folder: Path, metadata: dict[str, Any], title: str, *sections: str) -> None:
     front_matter = yaml_text({"tags": ["dt-alma", "active-logic", "decision-transformer"], **metadata})
     text = "\n\n".join([f"---\n{front_matter}---", f"# {title}", *sections])
-    (folder / "README.md").write_text(text + "\n", encoding="utf-8")
+    (folder / CARD).write_text(text + "\n", encoding="utf-8")
 
 
 def fenced(text: str) -> str:

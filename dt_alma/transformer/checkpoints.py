@@ -10,12 +10,11 @@ from transformers.trainer_pt_utils import safe_globals
 
 from dt_alma import __version__
 from dt_alma.support.files import loading, read_text, write_whole
+from dt_alma.support.kinds import FINISHED
 from dt_alma.support.manifest import RUN_RECORD
 from dt_alma.support.processes import process_count
 from dt_alma.support.resuming import require_same_run
 
-FINISHED = "finished"
-"""An empty file that marks a whole checkpoint. Trainer's own last file can be cut short by a kill."""
 _STATE = "trainer_state.json"
 
 

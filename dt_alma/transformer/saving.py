@@ -15,6 +15,7 @@ from transformers import AutoModelForCausalLM
 from dt_alma.learning.device import best_device
 from dt_alma.support.errors import DtAlmaError
 from dt_alma.support.files import explained, loading
+from dt_alma.support.kinds import FINGERPRINTS, SEEN_STATES
 from dt_alma.support.manifest import read_manifest, write_manifest
 from dt_alma.support.ranges import ranges_text
 from dt_alma.support.returns import Return, as_return
@@ -30,9 +31,6 @@ from dt_alma.transformer.tokenizing import load_tokenizer, save_tokenizer
 from dt_alma.transformer.transcript import Heading, Layout
 
 transformers.logging.disable_progress_bar()
-
-_FINGERPRINTS = "fingerprints.npy"
-_STATES = "states.json.gz"
 
 
 @dataclass
@@ -69,9 +67,9 @@ def save_model(model: Model, folder: Path, task: Task, settings: dict[str, Any],
     with explained(f"{folder}: cannot save the model"):
         model.network.save_pretrained(folder)
         save_tokenizer(layout.tokenizer, folder)
-    np.save(folder / _FINGERPRINTS, np.array(sorted(experience.fingerprints), np.int64))
+    np.save(folder / FINGERPRINTS, np.array(sorted(experience.fingerprints), np.int64))
     if experience.states:
-        experience.states.save(folder / _STATES)
+        experience.states.save(folder / SEEN_STATES)
     write_card(
         folder,
         {"library_name": "transformers", "pipeline_tag": "text-generation"},
@@ -139,8 +137,10 @@ def load_model(folder: str | Path) -> Model:
         if loaded["missing_keys"] or len(tokenizer) > network.get_input_embeddings().num_embeddings:
             raise DtAlmaError(f"{folder}: its weights, config and tokenizer do not belong together")
         experience = _experience(manifest)
-        experience.fingerprints = set(np.load(folder / _FINGERPRINTS).tolist())
-        experience.states = SeenStates.load(folder / _STATES) if _STATES in manifest["entries"] else None
+        experience.fingerprints = set(np.load(folder / FINGERPRINTS).tolist())
+        experience.states = (
+            SeenStates.load(folder / SEEN_STATES) if SEEN_STATES in manifest["entries"] else None
+        )
         layout = Layout(
             tokenizer,
             manifest["format"],

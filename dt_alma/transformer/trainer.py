@@ -14,9 +14,9 @@ from dt_alma.learning.allocator import keeping_freed_memory
 from dt_alma.learning.device import best_device
 from dt_alma.support.errors import DtAlmaError
 from dt_alma.support.files import explained, loading, share_like
+from dt_alma.support.kinds import FINISHED
 from dt_alma.support.processes import from_all, process_count
 from dt_alma.support.progress import progress_bar
-from dt_alma.transformer.checkpoints import FINISHED
 from dt_alma.transformer.composing import learn_composed, token_features
 from dt_alma.transformer.hardware import chosen_precision, require_unsharded
 from dt_alma.transformer.objective import Batch, collate, labelled_tokens, summed_loss

@@ -10,11 +10,11 @@ from dt_alma.policies.policy import Policy
 from dt_alma.proving.agenda import with_age
 from dt_alma.proving.learning.network import ClauseNetwork, Guide
 from dt_alma.proving.settings import GuideSettings
+from dt_alma.support.kinds import GUIDE_WEIGHTS
 from dt_alma.support.manifest import read_manifest
 from dt_alma.tasks.cards import fenced
 
 _KIND = "proof guide"
-_WEIGHTS = "weights.safetensors"
 _PICKS_PER_OLDEST = 50
 
 
@@ -24,11 +24,11 @@ def save_guide(folder: Path, network: ClauseNetwork, settings: GuideSettings, hi
         "This network ranks the clauses of a proof search. It never sees a symbol's name:",
         fenced("dt-alma prove FILE --policy FOLDER\ndt-alma evaluate FOLDER auto --task PROBLEMS"),
     ]
-    save_network(network, folder / _WEIGHTS, _KIND, card, settings=asdict(settings), history=history)
+    save_network(network, folder / GUIDE_WEIGHTS, _KIND, card, settings=asdict(settings), history=history)
 
 
 def open_policy(folder: Path, **_: object) -> Policy:
     settings = read_manifest(folder, _KIND).entry("settings", GuideSettings)
     network = new_network(lambda: ClauseNetwork(settings.width, settings.layers))
-    load_weights(network, folder / _WEIGHTS, renamed=("reach.", "rule_costs."))
+    load_weights(network, folder / GUIDE_WEIGHTS, renamed=("reach.", "rule_costs."))
     return with_age(Guide(network), _PICKS_PER_OLDEST, settings.calculus)
