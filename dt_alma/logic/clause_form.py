@@ -7,6 +7,7 @@ from math import prod
 from dt_alma.logic.kinds import Kind, clause_term
 from dt_alma.logic.lists import is_list
 from dt_alma.logic.numbers import is_signed_or_decimal
+from dt_alma.logic.ordering import Sides
 from dt_alma.logic.terms import LOCAL, QUOTE, Term, Variable, bottom_up, negation
 from dt_alma.support.errors import DtAlmaError
 
@@ -15,7 +16,6 @@ MAX_LITERALS = 1_000_000
 
 CONNECTIVES = {"not": 1, "and": 2, "or": 2, "if": 2, "bif": 2, "fif": 2}
 
-_Sides = tuple[tuple[Term, ...], tuple[Term, ...]]
 _Claim = tuple[Term, bool]
 """A subformula, taken as true or as false."""
 _Outline = dict[_Claim, tuple[bool, list[_Claim]]]
@@ -78,9 +78,9 @@ def _require_small(sentence: Term, outline: _Outline) -> None:
             )
 
 
-def _distribute(outline: _Outline) -> dict[_Claim, list[_Sides]]:
+def _distribute(outline: _Outline) -> dict[_Claim, list[Sides]]:
     """`(a and b) or c` is `(a or c) and (b or c)`: one clause for each way to pick."""
-    clauses: dict[_Claim, list[_Sides]] = {}
+    clauses: dict[_Claim, list[Sides]] = {}
     for claim, (all_hold, parts) in outline.items():
         formula, truth = claim
         if not parts:
@@ -93,7 +93,7 @@ def _distribute(outline: _Outline) -> dict[_Claim, list[_Sides]]:
     return clauses
 
 
-def _merged(clauses: tuple[_Sides, ...]) -> _Sides:
+def _merged(clauses: tuple[Sides, ...]) -> Sides:
     body = tuple(atom for body, _ in clauses for atom in body)
     return body, tuple(atom for _, head in clauses for atom in head)
 

@@ -7,7 +7,7 @@ from typing import Any
 from weakref import ref
 
 from dt_alma.logic.kinds import FORWARD, ORDINARY, Kind, clause_parts, clause_term
-from dt_alma.logic.ordering import by_predicate, ordered_sides
+from dt_alma.logic.ordering import Sides, by_predicate, ordered_sides
 from dt_alma.logic.printing import LISTING, PAPER, clause_text
 from dt_alma.logic.quotation import quotation, tidied
 from dt_alma.logic.terms import (
@@ -26,7 +26,6 @@ from dt_alma.logic.terms import (
 )
 
 Literals = tuple[tuple[bool, Term, int], ...]
-Sides = tuple[tuple[Term, ...], tuple[Term, ...]]
 
 _interned, _forget = intern_table()
 
