@@ -36,7 +36,7 @@ class Stretch(NamedTuple):
     """The decision that follows the last, unless the value ends there."""
 
 
-class Outlook(NamedTuple):
+class Values(NamedTuple):
     """What the target network expects at a decision."""
 
     best: float
@@ -44,7 +44,7 @@ class Outlook(NamedTuple):
 
 
 def lambda_returns(
-    rewards: Sequence[float], following: Sequence[Outlook], discount: float, decay: float
+    rewards: Sequence[float], following: Sequence[Values], discount: float, decay: float
 ) -> list[float]:
     """G[t] = r[t] + discount × (best value next + λ × (G[t+1] - value of the pick next)).
 
@@ -52,7 +52,7 @@ def lambda_returns(
     Measuring it against the pick's own value keeps the cost of exploring out of the target.
     Only later rewards are discounted:
 
-    >>> lambda_returns([0, 1, 2], [Outlook(9, 9), Outlook(9, 9), Outlook(0, 0)], discount=0.5, decay=1)
+    >>> lambda_returns([0, 1, 2], [Values(9, 9), Values(9, 9), Values(0, 0)], discount=0.5, decay=1)
     [1.0, 2.0, 2.0]
     """
     returns, later = [], following[-1].picked
@@ -127,14 +127,14 @@ class QLearning(HeuristicLearner):
     @torch.no_grad()
     def _targets(self, batch: Sequence[Stretch]) -> Tensor:
         following = [each for stretch in batch for each in (*stretch.decisions[1:], stretch.after) if each]
-        outlooks = iter(self._outlooks(following))
+        values = iter(self._values_at(following))
         targets = []
         for _, rewards, after in batch:
-            ahead = [*islice(outlooks, len(rewards) - 1), next(outlooks) if after else Outlook(0, 0)]
+            ahead = [*islice(values, len(rewards) - 1), next(values) if after else Values(0, 0)]
             targets += lambda_returns(rewards, ahead, self.discount, self.settings.trace_decay)
         return tensor(targets).float()
 
-    def _outlooks(self, decisions: Sequence[Decision]) -> list[Outlook]:
+    def _values_at(self, decisions: Sequence[Decision]) -> list[Values]:
         if not decisions:
             return []
         values = _as_value(self.target([each.view for each in decisions])).cpu()
@@ -143,7 +143,7 @@ class QLearning(HeuristicLearner):
         ).T
         picks = picks + lengths.cumsum(0) - lengths
         best = torch.segment_reduce(values, "max", lengths=lengths.contiguous())
-        return list(map(Outlook, best.tolist(), values[picks].tolist()))
+        return list(map(Values, best.tolist(), values[picks].tolist()))
 
 
 def _stretches(episode: Episode, decisions: list[Decision], last: Decision | None) -> list[Stretch]:

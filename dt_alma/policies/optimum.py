@@ -111,16 +111,16 @@ class _States:
     """The states of one level, each as the numbers of what sets it apart from the start."""
 
     def __init__(self, start: ReasonerEpisode) -> None:
-        self._common = start.reasoner.outlook or frozenset()
+        self._common = start.reasoner.state_key or frozenset()
         self._numbers: dict[Hashable, int] = {}
         self._seen: set[tuple[Return, bytes]] = set()
 
     def add(self, episode: ReasonerEpisode) -> bool:
         """False if an episode with the same future was added before."""
-        outlook = episode.reasoner.outlook
-        if outlook is None:
+        state_key = episode.reasoner.state_key
+        if state_key is None:
             return True
-        marks = [*(outlook ^ self._common), *{("made", move.choice) for move in episode.moves}]
+        marks = [*(state_key ^ self._common), *{("made", move.choice) for move in episode.moves}]
         numbers = sorted([self._numbers.setdefault(mark, len(self._numbers)) for mark in marks])
         state = (episode.total, array("I", numbers).tobytes())
         is_new = state not in self._seen

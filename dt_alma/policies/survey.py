@@ -130,8 +130,8 @@ def options_to(total: Return, state: State | None) -> tuple[Option | None, ...]:
 
 def _key(episode: ReasonerEpisode) -> Hashable:
     """Equal for episodes with the same future. Only a hash of the beliefs is kept, as they may be many."""
-    choices, outlook = [move.choice for move in episode.moves], episode.reasoner.outlook
-    future = tuple(choices) if outlook is None else (frozenset(choices), outlook)
+    choices, state_key = [move.choice for move in episode.moves], episode.reasoner.state_key
+    future = tuple(choices) if state_key is None else (frozenset(choices), state_key)
     return episode.problem.seed, hash(future)
 
 

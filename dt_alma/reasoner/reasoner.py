@@ -142,7 +142,7 @@ class Reasoner:
         return not (self._produced or self._is_expecting or self._agenda.pending)
 
     @property
-    def outlook(self) -> frozenset[Hashable] | None:
+    def state_key(self) -> frozenset[Hashable] | None:
         """Equal for two reasoners that made the same inferences and have the same future.
 
         None once the order of past steps could matter: after distrust, a procedure or a backward search.

@@ -104,10 +104,10 @@ class Session:
 
     def summary(self) -> str:
         beliefs = self.reasoner.beliefs
-        outlook = "goal reached" if self.episode.finished else "idle" if self.idle else "not idle yet"
+        status = "goal reached" if self.episode.finished else "idle" if self.idle else "not idle yet"
         return (
             f"time {self.reasoner.time}, return {self.episode.total}: "
-            f"{len(beliefs.believed):,} believed, {len(beliefs.distrusted):,} distrusted, {outlook}"
+            f"{len(beliefs.believed):,} believed, {len(beliefs.distrusted):,} distrusted, {status}"
         )
 
     def why(self, belief: int | str | Clause) -> Derivation:

@@ -11,7 +11,7 @@ from dt_alma.heuristics.course import follow
 from dt_alma.heuristics.exploring import Exploring
 from dt_alma.heuristics.graph_network import GraphNetwork
 from dt_alma.heuristics.imitation import demonstrations_of
-from dt_alma.heuristics.q_learning import Outlook, QLearning, lambda_returns
+from dt_alma.heuristics.q_learning import QLearning, Values, lambda_returns
 from dt_alma.heuristics.settings import HeuristicSettings
 from dt_alma.heuristics.training import train_heuristic
 from dt_alma.learning.tape import Tape
@@ -103,7 +103,7 @@ def test_a_diverged_network_is_reported_before_it_plays():
 @pytest.mark.parametrize(("decay", "expected"), [(0, [5, 2]), (1, [4, 2])])
 def test_a_target_follows_the_best_action_whatever_was_explored(decay, expected):
     # The second step's pick was expected to earn 4 and earned 2, where the best would have earned 8.
-    assert lambda_returns([1, 2], [Outlook(8, 4), Outlook(0, 0)], discount=0.5, decay=decay) == expected
+    assert lambda_returns([1, 2], [Values(8, 4), Values(0, 0)], discount=0.5, decay=decay) == expected
 
 
 def test_the_papers_recipe_holds_the_papers_schedule():
