@@ -9,7 +9,7 @@ from matplotlib.ticker import MaxNLocator
 
 from dt_alma.evaluation.comparison import Comparison, Standing
 from dt_alma.evaluation.results import Evaluation, NewStarts
-from dt_alma.evaluation.tables import by_target, verdict
+from dt_alma.evaluation.tables import by_target, result_of
 from dt_alma.support.plots import AMBER, BLUE, GREY, RED, look, panels
 from dt_alma.support.returns import places_of, spacing_of
 
@@ -46,7 +46,7 @@ def start_chart(new: NewStarts) -> Figure:
         if start.in_data is False:
             axes.axhspan(row - 0.5, row + 0.5, color="#fef3c7", linewidth=0, label=_UNSEEN)
         for rollout in start.rollouts:
-            points[verdict(rollout)].append((rollout.target, row))
+            points[result_of(rollout)].append((rollout.target, row))
     for name, places in sorted(points.items()):
         marker, colour = _MARKS[name]
         axes.plot(
@@ -100,7 +100,7 @@ def _achieved(axes: Axes, evaluation: Evaluation) -> None:
     ends = [min(groups), max(groups)]
     axes.plot(ends, ends, color="#d1d5db", zorder=0)
     for name, (marker, colour) in _MARKS.items():
-        if points := {(each.target, each.achieved) for each in evaluation.targets if verdict(each) == name}:
+        if points := {(each.target, each.achieved) for each in evaluation.targets if result_of(each) == name}:
             axes.plot(*zip(*points, strict=True), marker, color=colour, markersize=5, label=name)
     if any(len(group) > 1 for group in groups.values()):
         means = [fmean(each.achieved for each in groups[target]) for target in sorted(groups)]

@@ -14,12 +14,12 @@ from dt_alma.evaluation.plots import charts, comparison_charts, start_chart
 from dt_alma.evaluation.results import Evaluation, NewStarts
 from dt_alma.evaluation.tables import (
     headlines,
+    result_of,
     start_headlines,
     start_method,
     start_table,
     target_table,
     title_of,
-    verdict,
 )
 from dt_alma.evaluation.verdict import answers
 from dt_alma.support.errors import DtAlmaError
@@ -55,7 +55,7 @@ def write_report(evaluation: Evaluation | Comparison, path: str | Path) -> None:
             evaluation=evaluation,
             headlines=headlines(evaluation),
             columns=target_table(evaluation),
-            verdict=verdict,
+            result_of=result_of,
             most_rollouts=_MOST_ROLLOUTS,
             most_steps=_MOST_STEPS,
             most_characters=_MOST_CHARACTERS,

@@ -55,7 +55,7 @@ def by_target(evaluation: Evaluation) -> dict[Return | None, list[Rollout]]:
     return groups
 
 
-def verdict(rollout: Rollout) -> str:
+def result_of(rollout: Rollout) -> str:
     if rollout.target is None:
         return ""
     return "hit" if rollout.hit else "infeasible" if rollout.feasible is False else "miss"
@@ -78,7 +78,7 @@ def target_table(evaluation: Evaluation) -> dict[str, list[str]]:
     columns = {
         "Target": [cell or BEST * evaluation.is_model for cell in means(lambda each: each.target)],
         "Achieved": means(lambda each: each.achieved),
-        "Result": list(map(_group_verdict, groups)),
+        "Result": list(map(_group_result, groups)),
         "Valid": shares(
             lambda each: each.valid_actions, lambda each: each.actions * (evaluation.mode != "guided")
         ),
@@ -146,11 +146,11 @@ def start_table(new: NewStarts) -> dict[str, list[str]]:
     }
 
 
-def _group_verdict(group: Sequence[Rollout]) -> str:
-    verdicts = list(map(verdict, group))
-    if len(group) == 1 or set(verdicts) <= {"", "infeasible"}:
-        return verdicts[0]
-    return f"{verdicts.count('hit')}/{len(group) - verdicts.count('infeasible')} hit"
+def _group_result(group: Sequence[Rollout]) -> str:
+    results = list(map(result_of, group))
+    if len(group) == 1 or set(results) <= {"", "infeasible"}:
+        return results[0]
+    return f"{results.count('hit')}/{len(group) - results.count('infeasible')} hit"
 
 
 def _places(evaluation: Evaluation) -> int:
