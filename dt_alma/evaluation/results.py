@@ -90,7 +90,7 @@ class BaselineScore:
 
 
 @dataclass(frozen=True)
-class Start:
+class NewStart:
     number: int
     opening: list[str]
     """The random actions that led to it."""
@@ -107,7 +107,7 @@ class Start:
     baselines: dict[str, BaselineScore]
 
 
-def hits_of(starts: Sequence[Start], baseline: str | None = None, *, best: bool = False) -> Share:
+def hits_of(starts: Sequence[NewStart], baseline: str | None = None, *, best: bool = False) -> Share:
     """The hits of the policy or of a baseline, over all targets or over each start's best."""
     hits: list[bool] = []
     for start in starts:
@@ -116,7 +116,7 @@ def hits_of(starts: Sequence[Start], baseline: str | None = None, *, best: bool 
     return Share(sum(hits), len(hits))
 
 
-def engine_steps_of(starts: Sequence[Start], baseline: str | None = None) -> float:
+def engine_steps_of(starts: Sequence[NewStart], baseline: str | None = None) -> float:
     """The mean for one rollout."""
     if baseline:
         return sum(start.baselines[baseline].engine_steps for start in starts) / hits_of(starts).of
@@ -138,16 +138,16 @@ def _written(rollouts: Sequence[Rollout]) -> dict[str, Share]:
 
 @dataclass(frozen=True)
 class NewStarts:
-    starts: list[Start]
+    starts: list[NewStart]
     is_guided: bool
 
     @property
-    def drawn(self) -> list[Start]:
+    def drawn(self) -> list[NewStart]:
         """The fair sample, less any start from which there was nothing to ask for."""
         return [each for each in self.starts if each.rollouts and not each.is_extra]
 
     @property
-    def unseen(self) -> list[Start]:
+    def unseen(self) -> list[NewStart]:
         return [each for each in self.starts if each.rollouts and each.in_data is False]
 
     @property

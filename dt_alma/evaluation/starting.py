@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from dt_alma.evaluation.playing import Player
 from dt_alma.evaluation.referee import Referee
-from dt_alma.evaluation.results import BaselineScore, NewStarts, Start
+from dt_alma.evaluation.results import BaselineScore, NewStart, NewStarts
 from dt_alma.evaluation.settings import EvaluateSettings
 from dt_alma.evaluation.target_baselines import GreedyToTarget, NearestReplay
 from dt_alma.policies.loading import load_policy
@@ -57,7 +57,7 @@ def opening_lengths(settings: EvaluateSettings, horizon: int) -> list[int]:
 def from_new_starts(player: Player, referee: Referee) -> NewStarts:
     with Progress("Drawing new starts"):
         drawn = _starts(player)
-    starts: list[Start] = []
+    starts: list[NewStart] = []
     with progress_bar("New starts", len(drawn), "starts", stride=_STARTS_TOGETHER * process_count()) as bar:
         for played in ordered_map(partial(_play, player, referee), batched(drawn, _STARTS_TOGETHER)):
             starts += played
@@ -90,7 +90,7 @@ def _draws(player: Player) -> Iterator[_Drawn]:
         yield _Drawn(number, episode, player.seen.has_state(episode) if player.seen else None)
 
 
-def _play(player: Player, referee: Referee, drawn: Sequence[_Drawn]) -> list[Start]:
+def _play(player: Player, referee: Referee, drawn: Sequence[_Drawn]) -> list[NewStart]:
     found = [referee.reachable(each.episode) for each in drawn]
     wanted = [_wanted(each.episode, reachable.returns) for each, reachable in zip(drawn, found, strict=True)]
     targets = list(map(_thinned, wanted))
@@ -105,7 +105,7 @@ def _play(player: Player, referee: Referee, drawn: Sequence[_Drawn]) -> list[Sta
             rollout.feasible, rollout.lost_at = True, referee.lost_at(each.episode, episode)
         rollouts += played
     return [
-        Start(
+        NewStart(
             number=each.number,
             opening=[move.action for move in each.episode.moves],
             in_data=each.in_data,

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from statistics import fmean
 
-from dt_alma.evaluation.results import Evaluation, NewStarts, Rollout, Start, engine_steps_of, hits_of
+from dt_alma.evaluation.results import Evaluation, NewStart, NewStarts, Rollout, engine_steps_of, hits_of
 from dt_alma.evaluation.settings import BEST
 from dt_alma.support.ranges import ranges_text
 from dt_alma.support.returns import Return, places_of
@@ -129,7 +129,7 @@ def start_table(new: NewStarts) -> dict[str, list[str]]:
         return {}
     players = [None, *drawn[0].baselines]
 
-    def hits(starts: list[Start], best: bool = False) -> list[str]:
+    def hits(starts: list[NewStart], best: bool = False) -> list[str]:
         return [hits_of(starts, name, best=best).percent for name in players]
 
     lengths = sorted({len(start.opening) for start in drawn})

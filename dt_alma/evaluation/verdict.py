@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from dt_alma.evaluation.comparison import resampled
-from dt_alma.evaluation.results import Evaluation, NewStarts, Share, Start, engine_steps_of, hits_of
+from dt_alma.evaluation.results import Evaluation, NewStart, NewStarts, Share, engine_steps_of, hits_of
 
 _YES, _PARTLY = 0.9, 0.6
 _FEWEST_STARTS = 5
@@ -69,7 +69,7 @@ def _against_baselines(new: NewStarts) -> tuple[str, str]:
     return word, f"From new starts, {grounds}\nOn the states that the data lacks, {unseen_grounds}"
 
 
-def _against_best(starts: Sequence[Start]) -> tuple[str, str]:
+def _against_best(starts: Sequence[NewStart]) -> tuple[str, str]:
     """Rollouts from one start are alike, so it is starts that are resampled."""
     name = max(starts[0].baselines, key=lambda name: hits_of(starts, name).count)
     ours, theirs = hits_of(starts), hits_of(starts, name)

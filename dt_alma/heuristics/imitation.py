@@ -19,15 +19,15 @@ _SHARPNESS = 10
 """Scores double as values, which for a goal lie within 0.7 of each other: too close to serve as logits."""
 
 
-class Demonstration(NamedTuple):
+class ShownStep(NamedTuple):
     view: Any
     useful: list[bool]
     """Whether each inference of the view is part of the goal's derivation."""
 
 
-def demonstrations_of(
+def shown_steps(
     episode: Episode, decisions: Sequence[Decision], network: PriorityNetwork
-) -> Iterator[Demonstration]:
+) -> Iterator[ShownStep]:
     """For each of the last facts derived, each step of its derivation, seen with that fact as the goal."""
     hindsight, made = Hindsight(episode), {each.inferences[each.pick]: each for each in decisions}
     for fact in hindsight.facts[-_MOST_GOALS:]:
@@ -35,10 +35,10 @@ def demonstrations_of(
         for decision in map(made.__getitem__, derivation):
             assert decision.state
             view = network.read(decision.inferences, decision.state._replace(reward=goal))
-            yield Demonstration(view, [each in derivation for each in decision.inferences])
+            yield ShownStep(view, [each in derivation for each in decision.inferences])
 
 
-def imitation_loss(network: PriorityNetwork, shown: Sequence[Demonstration]) -> Tensor:
+def imitation_loss(network: PriorityNetwork, shown: Sequence[ShownStep]) -> Tensor:
     """Minus the log-probability of choosing any useful inference, so the network may pick the plainest."""
     scores = _SHARPNESS * network([each.view for each in shown])
     useful = tensor([flag for each in shown for flag in each.useful])

@@ -16,7 +16,7 @@ from torch import Tensor
 from torch.nn.functional import smooth_l1_loss
 
 from dt_alma.heuristics.exploring import Decision, Exploring
-from dt_alma.heuristics.imitation import Demonstration, demonstrations_of, imitation_loss
+from dt_alma.heuristics.imitation import ShownStep, imitation_loss, shown_steps
 from dt_alma.heuristics.learner import HeuristicLearner
 from dt_alma.heuristics.settings import HeuristicSettings
 from dt_alma.learning.device import tensor
@@ -81,7 +81,7 @@ class QLearning(HeuristicLearner):
         self.discount = default_discount if settings.discount is None else settings.discount
         self.target = deepcopy(self.network)
         self.rounds_remembered = min(settings.replay_rounds, settings.rounds)
-        self._replay: deque[tuple[list[Stretch], list[Demonstration]]] = deque(maxlen=self.rounds_remembered)
+        self._replay: deque[tuple[list[Stretch], list[ShownStep]]] = deque(maxlen=self.rounds_remembered)
 
     def play(self, round_number: int, tape: Tape) -> None:
         network, settings = self.network, self.settings
@@ -92,14 +92,14 @@ class QLearning(HeuristicLearner):
         network.eval()
         self.target.eval()
         policy = Exploring(network, epsilon_at(round_number, settings), settings.temperature)
-        stretches, shown = list[Stretch](), list[Demonstration]()
+        stretches, shown = list[Stretch](), list[ShownStep]()
         for episode in tape.play(policy, self.round_episodes(round_number), policy.watch):
             decisions = policy.decisions(episode)
             # A network that reads no state cannot see the end coming, so its value goes on past the horizon.
             goes_on = not (network.reads_state or episode.finished) and episode.agenda.pending
             stretches += _stretches(episode, decisions, policy.face(episode) if goes_on else None)
             if settings.hindsight and network.reads_state and episode.problem.reward.ends_episode:
-                shown += demonstrations_of(episode, decisions, network)
+                shown += shown_steps(episode, decisions, network)
         self._replay.append((stretches, shown))
         self._stretches = [each for stretches, _ in self._replay for each in stretches]
         self._shown = [each for _, shown in self._replay for each in shown]

@@ -9,7 +9,7 @@ import torch
 
 from dt_alma.support.processes import launcher_state, process_count, wants_cpu
 
-Network = TypeVar("Network", bound=torch.nn.Module)
+Built = TypeVar("Built", bound=torch.nn.Module)
 
 
 def best_device() -> torch.device:
@@ -29,7 +29,7 @@ def tensor(values: Any) -> torch.Tensor:
     return torch.as_tensor(values, device=_device_of_networks())
 
 
-def new_network(build: Callable[[], Network], seed: int = 0) -> Network:
+def new_network(build: Callable[[], Built], seed: int = 0) -> Built:
     """The weights are drawn on the CPU, so that a seed gives the same ones on every device."""
     with torch.random.fork_rng(devices=[]), torch.device("cpu"):
         torch.default_generator.manual_seed(seed)

@@ -15,14 +15,14 @@ from dt_alma.logic.terms import Term, Variable
 from dt_alma.logic.unification import unify
 
 
-class Comparison(NamedTuple):
+class _Meaning(NamedTuple):
     holds: Callable[[Term, Term], bool]
     never_holds: Callable[[Term, Term], bool]
     """Whether it holds of no instance."""
     needs_numbers: bool
 
 
-def _by_value(compare: Callable[[Decimal, Decimal], bool]) -> Comparison:
+def _by_value(compare: Callable[[Decimal, Decimal], bool]) -> _Meaning:
     def holds(left: Term, right: Term) -> bool:
         left_value, right_value = value_of(left), value_of(right)
         return left_value is not None and right_value is not None and compare(left_value, right_value)
@@ -31,7 +31,7 @@ def _by_value(compare: Callable[[Decimal, Decimal], bool]) -> Comparison:
         bound = [side for side in (left, right) if not isinstance(side, Variable)]
         return not holds(left, right) if len(bound) == 2 else any(value_of(side) is None for side in bound)
 
-    return Comparison(holds, never_holds, needs_numbers=True)
+    return _Meaning(holds, never_holds, needs_numbers=True)
 
 
 def _differ(left: Term, right: Term) -> bool:
@@ -45,8 +45,8 @@ COMPARISONS = {
     in_quotes(">="): _by_value(operator.ge),
     in_quotes("=:="): _by_value(operator.eq),
     in_quotes("=\\="): _by_value(operator.ne),
-    in_quotes("=="): Comparison(operator.is_, _differ, needs_numbers=False),
-    in_quotes("\\="): Comparison(_differ, operator.is_, needs_numbers=False),
+    in_quotes("=="): _Meaning(operator.is_, _differ, needs_numbers=False),
+    in_quotes("\\="): _Meaning(_differ, operator.is_, needs_numbers=False),
 }
 
 

@@ -10,7 +10,7 @@ import torch
 from dt_alma.heuristics.course import follow
 from dt_alma.heuristics.exploring import Exploring
 from dt_alma.heuristics.graph_network import GraphNetwork
-from dt_alma.heuristics.imitation import demonstrations_of
+from dt_alma.heuristics.imitation import shown_steps
 from dt_alma.heuristics.q_learning import QLearning, Values, lambda_returns
 from dt_alma.heuristics.settings import HeuristicSettings
 from dt_alma.heuristics.training import train_heuristic
@@ -74,7 +74,7 @@ def test_hindsight_teaches_only_the_steps_that_led_to_each_fact():
         rehearsal.step(rehearsal.legal[picks[-1]])
     policy = Exploring(GraphNetwork(1), 0, 0)
     Tape([numbers]).play(policy, [episode], policy.watch)
-    shown = demonstrations_of(episode, policy.decisions(episode), policy.network)
+    shown = shown_steps(episode, policy.decisions(episode), policy.network)
     taught = [(each.view.steps_left, each.useful.index(True), sum(each.useful)) for each in shown]
     first, second, third = ((3 - time, pick, 1) for time, pick in enumerate(picks))
     assert taught == [first, second, first, third]

@@ -15,7 +15,7 @@ from dt_alma.proving.clause_set import ClauseSet
 from dt_alma.proving.search import ProofSearch
 from dt_alma.trajectories.hindsight import Hindsight
 
-Goal = TypeVar("Goal")
+Key = TypeVar("Key")
 Proof = list[Clause]
 """The clauses that have to be chosen on the way to a goal, oldest first, but for any that is held out."""
 
@@ -33,7 +33,7 @@ class Notebook:
         """Note the proof, if any, and up to `most_new` other facts: simple ones, and near misses."""
         hindsight = Hindsight(search)
 
-        def keep_shorter(proofs: dict[Goal, Proof], goal: Goal, last: Clause) -> None:
+        def keep_shorter(proofs: dict[Key, Proof], goal: Key, last: Clause) -> None:
             proof = list(filter(hindsight.may_teach, hindsight.derivation(last)[:-1]))
             if goal not in proofs or len(proof) < len(proofs[goal]):
                 proofs[goal] = proof
