@@ -32,7 +32,7 @@ from dt_alma.support.folders import (
 from dt_alma.support.kinds import DATASET, MODEL, POINTER_WEIGHTS, Kind
 from dt_alma.support.locking import locked
 from dt_alma.support.manifest import MANIFEST, own_files, parse_manifest, read_manifest
-from dt_alma.support.paths import as_path
+from dt_alma.support.paths import as_path, without_path
 from dt_alma.support.processes import on_main
 from dt_alma.support.progress import notice
 from dt_alma.support.swapping import lies_within
@@ -191,17 +191,17 @@ def _run_in(folder: Path, job: _Job) -> Evaluation | Comparison:
 
 def _command(job: _Job) -> str:
     """With every choice spelt out that a later release might make otherwise."""
-    from dt_alma.evaluation.provenance import changed_settings, command_line, task_argument
+    from dt_alma.evaluation.provenance import command_line, task_argument
 
     recorded = job.generating.recorded()
     options = {
         "policy": recorded["policy"],
         "episodes": recorded["episodes"],
-        **changed_settings(job.training),
+        **job.training.changed(),
     }
-    options |= changed_settings(job.evaluating) | {"starts": job.evaluating.starts}
-    if "model" in options and Path(options["model"]).is_dir():
-        options["model"] = Path(options["model"]).resolve().name
+    options |= job.evaluating.changed() | {"starts": job.evaluating.starts}
+    if "model" in options:
+        options["model"] = without_path(options["model"])
     return command_line("run", task_argument(job.task), **options, out="runs/again")
 
 

@@ -10,8 +10,8 @@ import torch
 from dt_alma.heuristics.course import follow
 from dt_alma.heuristics.exploring import Exploring
 from dt_alma.heuristics.graph_network import GraphNetwork
-from dt_alma.heuristics.imitation import demonstrations_of
-from dt_alma.heuristics.q_learning import Outlook, QLearning, lambda_returns
+from dt_alma.heuristics.imitation import shown_steps
+from dt_alma.heuristics.q_learning import QLearning, Values, lambda_returns
 from dt_alma.heuristics.settings import HeuristicSettings
 from dt_alma.heuristics.training import train_heuristic
 from dt_alma.learning.tape import Tape
@@ -74,7 +74,7 @@ def test_hindsight_teaches_only_the_steps_that_led_to_each_fact():
         rehearsal.step(rehearsal.legal[picks[-1]])
     policy = Exploring(GraphNetwork(1), 0, 0)
     Tape([numbers]).play(policy, [episode], policy.watch)
-    shown = demonstrations_of(episode, policy.decisions(episode), policy.network)
+    shown = shown_steps(episode, policy.decisions(episode), policy.network)
     taught = [(each.view.steps_left, each.useful.index(True), sum(each.useful)) for each in shown]
     first, second, third = ((3 - time, pick, 1) for time, pick in enumerate(picks))
     assert taught == [first, second, first, third]
@@ -103,7 +103,7 @@ def test_a_diverged_network_is_reported_before_it_plays():
 @pytest.mark.parametrize(("decay", "expected"), [(0, [5, 2]), (1, [4, 2])])
 def test_a_target_follows_the_best_action_whatever_was_explored(decay, expected):
     # The second step's pick was expected to earn 4 and earned 2, where the best would have earned 8.
-    assert lambda_returns([1, 2], [Outlook(8, 4), Outlook(0, 0)], discount=0.5, decay=decay) == expected
+    assert lambda_returns([1, 2], [Values(8, 4), Values(0, 0)], discount=0.5, decay=decay) == expected
 
 
 def test_the_papers_recipe_holds_the_papers_schedule():
