@@ -2,7 +2,7 @@
 #   accelerate launch --config_file train/accelerate/two_processes.yaml \
 #     -m dt_alma improve assorted --recipe train/generalist.yaml --out runs/generalist
 model: new
-rounds: 240
+rounds: 190
 episodes: 96
 blind: 0.8
 aiming: 20

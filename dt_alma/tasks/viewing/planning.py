@@ -16,9 +16,9 @@ import numpy as np
 from dt_alma.logic.clauses import Clause
 from dt_alma.reasoner.inference import Inference
 from dt_alma.tasks.reasoner_episode import ReasonerEpisode
-from dt_alma.tasks.viewing.prospects import Prospect
+from dt_alma.tasks.viewing.prospects import DEEPEST, Prospect
 
-_MOST_FIRST_STEPS, _ROUTES_BEGUN_WITH = 16, 12
+_MOST_FIRST_STEPS, _ROUTES_BEGUN_WITH, _ROUTES_USED = 16, 12, 64
 _CLOSE_ENOUGH = 1e-6
 _WEIGHT_OF_A_HIT, _WEIGHT_OF_OVERSHOOTING = 1e6, 1e-3
 
@@ -96,9 +96,9 @@ class Planner:
         by_rate = np.argsort(-rates_through.max(1), kind="stable")
 
         orders = (-rates, -payoffs) if wanted is None else (np.abs(payoffs - wanted), steps)
-        begun_with = np.union1d(*[np.argsort(each, kind="stable")[:_ROUTES_BEGUN_WITH] for each in orders])
+        begun_with, used = (_foremost(orders, most) for most in (_ROUTES_BEGUN_WITH, _ROUTES_USED))
         beginnings = np.concatenate([firsts[by_rate[:_MOST_FIRST_STEPS]], routes[begun_with]])
-        plans = self._completed(beginnings, episode.steps_left, routes, wanted)
+        plans = self._completed(beginnings, min(episode.steps_left, DEEPEST), routes[used], wanted)
         passing = plans[0]
 
         has_it = made @ plans.T > 0
@@ -119,7 +119,7 @@ class Planner:
 
     def _routes(self, episode: ReasonerEpisode) -> tuple[list[int], dict[Inference, int]]:
         """Those that fit into the steps left; and the legal prospects, with all that each brings."""
-        knows, pending, steps_left = episode.knows, episode.agenda.pending, episode.steps_left
+        knows, pending, steps_left = episode.knows, episode.agenda.pending, min(episode.steps_left, DEEPEST)
         ways: dict[Clause, _Way] = {}
         # What follows unasked cannot be declined, so routes with the same inferences are one.
         routes, legal = defaultdict[int, int](int), {}
@@ -127,7 +127,7 @@ class Planner:
             if known := [each for each in news if knows(each)]:
                 if len(known) == len(news):
                     continue
-                earned &= ~self._bits(filter(self._worth, known))
+                earned &= ~self._bits([each for each in known if self._worth(each)])
             items, time = made | earned, 1
             for premise in premises:
                 if way := ways.get(premise):
@@ -175,6 +175,11 @@ class Planner:
         width = size // 8 + 1
         packed = np.frombuffer(b"".join([each.to_bytes(width, "little") for each in sets]), np.uint8)
         return np.unpackbits(packed.reshape(-1, width), 1, size, "little").astype(np.float64)
+
+
+def _foremost(orders: Sequence[np.ndarray], most: int) -> np.ndarray:
+    """The places of the `most` lowest in any of the orders."""
+    return np.unique([np.argsort(each, kind="stable")[:most] for each in orders])
 
 
 def _progress(gains: np.ndarray, lacking: np.ndarray) -> np.ndarray:

@@ -19,7 +19,9 @@ from dt_alma.tasks.viewing.relevance import Relevance
 
 _MOST_OPENED = 5_000
 """Looking stops where the inferences to come outnumber the present ones by so many."""
-_DEEPEST, _ROUNDS_FOR_LEFTOVERS = 40, 4
+DEEPEST = 40
+"""The most steps that are looked ahead, and planned."""
+_ROUNDS_FOR_LEFTOVERS = 4
 _MOST_UNASKED, _WIDEST_ROUND = 128, 250
 
 
@@ -49,7 +51,7 @@ class Scout:
     def look(self, legal: list[Inference], allowance: int) -> None:
         """Spend about `allowance` engine steps."""
         episode, reasoner = self._episode, self._reasoner
-        end, depth = episode.cost + allowance, min(episode.steps_left, _DEEPEST)
+        end, depth = episode.cost + allowance, min(episode.steps_left, DEEPEST)
         offered, added = legal, list[Clause]()
         with suppress(LimitError):
             for number in range(1, depth + _ROUNDS_FOR_LEFTOVERS + 1):
