@@ -1,0 +1,3 @@
+kb: crystal.pl
+steps: 8
+reward: {count: layer}

@@ -1,0 +1,3 @@
+kb: darkroom.pl
+steps: 15
+reward: {count: print}

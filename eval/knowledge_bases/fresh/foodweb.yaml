@@ -1,0 +1,3 @@
+kb: foodweb.pl
+steps: 14
+reward: {count: warning}

@@ -1,0 +1,3 @@
+kb: fungi.pl
+steps: 12
+reward: {count: portion}

@@ -1,0 +1,4 @@
+kb: perfume.pl
+steps: 11
+reward: {count: drop}
+ration: [resolution, forward]

@@ -1,0 +1,3 @@
+kb: polymer.pl
+steps: 13
+reward: {count: styrene}

@@ -1,0 +1,3 @@
+kb: resistors.pl
+steps: 9
+reward: {python: "resistors.py:score"}

@@ -1,0 +1,3 @@
+kb: shunting.pl
+steps: 17
+reward: {count: coal}

@@ -1,0 +1,3 @@
+kb: syllabus.pl
+steps: 18
+reward: {python: "syllabus.py:score"}
