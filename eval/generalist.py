@@ -22,6 +22,8 @@ from typing import Any
 from studies import flags, print_table, run_all
 
 import dt_alma
+from dt_alma.pointer.policy import PointerPolicy
+from dt_alma.pointer.saving import network_to_train
 from dt_alma.policies.narrowing import ThriftyGreedy
 from dt_alma.policies.reachable import reachable_from
 from dt_alma.policies.searches import beam_search, uct
@@ -74,6 +76,8 @@ def playout_named(name: str | None) -> dt_alma.Policy | None:
 def play(name: str, method: str, effort: int, seed: int, options: dict[str, Any], folder: Path) -> Run:
     """`effort` is a search's budget, or the generalist's `--search`."""
     task, policy = task_named(name), generalist() if method == "generalist" else None
+    if method == "untrained":
+        policy = PointerPolicy(network_to_train("new", seed))
     began = process_time()
     if method in ("improve", "learning off"):
         result = dt_alma.improve(task, folder, seed=seed, overwrite=True, **options)
@@ -100,8 +104,8 @@ def measure(out: Path, name: str, method: str, effort: int, seed: int, options: 
 
 
 def measure_all(options: Any, method: str, effort: int = 0, **settings: Any) -> dict[str, Run]:
-    """For each task, the mean over seeds. The generalist draws nothing, so it needs only one."""
-    seeds = options.seeds[:1] if method == "generalist" else options.seeds
+    """For each task, the mean over seeds. The generalist and the planner draw nothing, so one does."""
+    seeds = options.seeds[:1] if method in ("generalist", "planner") else options.seeds
     settings = TUNED.get(method, {}) | settings
     jobs = [(options.out, name, method, effort, seed, settings) for name in options.names for seed in seeds]
     runs = iter(run_all(measure, jobs, options.jobs))
@@ -129,7 +133,8 @@ def costs(runs: dict[str, Run]) -> list[str]:
 
 
 def returns(options: Any) -> None:
-    efforts = {"generalist": (0, 1, 4), "greedy": (0,)} | dict.fromkeys(SEARCHES, (*SMALLER_BUDGETS, BUDGET))
+    efforts = {"generalist": (0, 1, 4)} | dict.fromkeys(("planner", "untrained", "greedy"), (0,))
+    efforts |= dict.fromkeys(SEARCHES, (*SMALLER_BUDGETS, BUDGET))
     results = {(method, n): measure_all(options, method, n) for method in efforts for n in efforts[method]}
     beam = results["beam", BUDGET]
     shown = [
@@ -137,6 +142,7 @@ def returns(options: Any) -> None:
         ("beam", 500),
         ("UCT", BUDGET),
         ("beam", BUDGET),
+        ("planner", 0),
         ("generalist", 0),
         ("generalist", 4),
     ]
@@ -156,7 +162,7 @@ def returns(options: Any) -> None:
     )
     figure, row = panels(2)
     for axes, cost in zip(row, ("engine_steps", "seconds"), strict=True):
-        for place, method in enumerate(efforts):
+        for place, method in enumerate(each for each in efforts if each != "untrained"):
             line = [results[method, n] for n in efforts[method]]
             shares = [fmean(min(1, each) for each in shares_of(runs, beam)) for runs in line]
             axes.plot([mean_of(runs, cost) for runs in line], shares, marker="o", label=method, **look(place))
@@ -175,16 +181,16 @@ def reachable(out: Path, name: str, steps: int) -> tuple[list[float], bool]:
     return json.loads(path.read_text())
 
 
-def hits(out: Path, name: str, steps: int) -> tuple[int, int, int, bool]:
-    """In one rollout, with `--search 4`, out of how many, and whether those are all that can be reached."""
+def hits(out: Path, name: str, steps: int) -> tuple[int, int, int, int, bool]:
+    """By the planner, in one rollout, with `--search 4`, out of how many, and whether there are no others."""
     wanted, is_exact = reachable(out, name, steps)
     counts = []
-    for policy in (generalist(), generalist().searching(4)):
+    for policy in (dt_alma.load_policy("planner"), generalist(), generalist().searching(4)):
         episodes = dt_alma.start_episodes(task_named(name, steps), range(len(wanted)))
         for episode, target in zip(episodes, wanted, strict=True):
             episode.target = as_return(target)
         counts.append(sum(each.total == each.target for each in dt_alma.roll_out(policy, episodes)))
-    return counts[0], counts[1], len(wanted), is_exact
+    return counts[0], counts[1], counts[2], len(wanted), is_exact
 
 
 def targets(options: Any) -> None:
@@ -192,8 +198,10 @@ def targets(options: Any) -> None:
         counts = run_all(hits, [(options.out, name, steps) for name in options.names], options.jobs)
         rows = [[name, *row] for name, row in zip(options.names, counts, strict=True)]
         rows.append(["All", *map(sum, zip(*counts, strict=True))])
-        rows.append(["Mean share", *(f"{fmean(row[at] / row[2] for row in counts):.3f}" for at in (0, 1))])
-        print_table([f"{steps} steps", "Hits", "With --search 4", "Reachable", "Exact search"], rows)
+        rows.append(["Mean share", *(f"{fmean(row[at] / row[3] for row in counts):.3f}" for at in range(3))])
+        print_table(
+            [f"{steps} steps", "planner", "Hits", "With --search 4", "Reachable", "Exact search"], rows
+        )
 
 
 def improve(options: Any) -> None:

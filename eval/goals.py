@@ -5,10 +5,12 @@ python eval/goals.py simplelogic.json eval/knowledge_bases/goals --bookshelf \\
 
 Arguments are tasks or sets of problems, as `evaluate` takes them. A search that does not end counts as
 the whole budget. Seconds are processor time, and include the tables of estimates but not loading. The
-shortest proof is the shortest tabled one that any search here finds, so a shorter may exist.
+shortest proof is the shortest tabled one that any search here finds, or that the goal tasks' own
+`shortest.json` records, so a shorter may exist.
 """
 
 import gzip
+import json
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache
@@ -19,8 +21,7 @@ from tempfile import TemporaryDirectory
 from time import process_time
 from typing import NamedTuple
 
-import click
-from studies import print_table
+from studies import flags, print_table
 
 import dt_alma
 from dt_alma.pointer.policy import PointerPolicy
@@ -40,6 +41,8 @@ GIVEN_CLAUSE = ("relevance", "smallest")
 """They take up every clause anew for each query, so they are left out on a base of over `LARGE` clauses."""
 LARGE = 20_000
 BREADTH_FIRST = Ranked(oldest, calculus="tabled", looks=False)
+SHORTEST = json.loads((Path(__file__).parent / "knowledge_bases/goals/shortest.json").read_text())
+RECORDED = {name: lengths["prover"] for name, lengths in SHORTEST.items()}
 COLUMNS = [
     "Policy",
     "Ended",
@@ -93,6 +96,9 @@ def report(
     playing = {name: each for name, each in policies.items() if not (is_large and name in GIVEN_CLAUSE)}
     tried = {name: attempts(problems, policy, budget) for name, policy in playing.items()}
     shortest = [min(each.tabled_steps for each in column) for column in zip(*tried.values(), strict=True)]
+    shortest = [
+        min(steps, RECORDED.get(each.name, inf)) for each, steps in zip(problems, shortest, strict=True)
+    ]
     provable = [place for place, steps in enumerate(shortest) if steps < inf]
     for place in provable:
         shortest[place] = min(shortest[place], attempt(problems[place], BREADTH_FIRST, budget).tabled_steps)
@@ -129,26 +135,37 @@ def problem_sets(
         yield "bookshelf, depth 6, 60 distractors", problems_of(task, most, held_out=True)
 
 
-@click.command(help=__doc__)
-@click.argument("sources", type=Path, nargs=-1)
-@click.option("--queries", type=Path, nargs=2, multiple=True, help="A knowledge base and a file of queries.")
-@click.option("--bookshelf", is_flag=True, help="Also draw from that family.")
-@click.option("--model", default="generalist", show_default=True)
-@click.option("--most", default=100, show_default=True, help="Problems of a set, at even intervals.")
-@click.option("--budget", default=2_000, show_default=True, help="Inferences for each search.")
-def main(
-    sources: Sequence[Path],
-    queries: Sequence[tuple[Path, Path]],
-    bookshelf: bool,
-    model: str,
-    most: int,
-    budget: int,
-) -> None:
-    networks = {model: dt_alma.load_policy(model), "untrained": PointerPolicy(network_to_train("new", 0))}
-    policies = networks | {name: dt_alma.load_policy(name) for name in BASELINES}
-    for title, problems in problem_sets(sources, queries, bookshelf, most):
-        count = min(most, len(problems))
-        report(title, [problems[place * len(problems) // count] for place in range(count)], policies, budget)
+def in_reasoner(folder: Path, policies: dict[str, dt_alma.Policy]) -> None:
+    """Each task's horizon is twice its shortest derivation. What is only looked at takes no step."""
+    tasks, rows = list(map(dt_alma.load_task, sorted(folder.glob("*.yaml")))), []
+    for name, policy in policies.items():
+        start = process_time()
+        episodes = [dt_alma.roll_out(policy, dt_alma.start_episodes(task, [0]))[0] for task in tasks]
+        seconds, costs = (process_time() - start) / len(tasks), [each.cost for each in episodes]
+        rows.append([name, sum(each.finished for each in episodes), f"{median(costs):,g}", f"{seconds:.2f}"])
+    print(f"{folder.name}, in the reasoner: {len(tasks)} problems\n")
+    print_table(["Policy", "Solved", "Median engine steps", "Mean seconds"], rows)
+
+
+def main() -> None:
+    parser = flags(__doc__)
+    parser.add_argument("sources", type=Path, nargs="*")
+    parser.add_argument("--queries", type=Path, nargs=2, action="append", default=[], metavar=("KB", "FILE"))
+    parser.add_argument("--bookshelf", action="store_true", help="also draw from that family")
+    parser.add_argument("--reasoner", type=Path, help="a folder of tasks to play in the reasoner too")
+    parser.add_argument("--model", default="generalist")
+    parser.add_argument("--most", type=int, default=100, help="problems of a set, at even intervals")
+    parser.add_argument("--budget", type=int, default=2_000, help="inferences for each search")
+    options = parser.parse_args()
+    untrained = PointerPolicy(network_to_train("new", 0))
+    policies = {options.model: dt_alma.load_policy(options.model), "untrained": untrained}
+    policies |= {name: dt_alma.load_policy(name) for name in BASELINES}
+    for title, problems in problem_sets(options.sources, options.queries, options.bookshelf, options.most):
+        count = min(options.most, len(problems))
+        chosen = [problems[place * len(problems) // count] for place in range(count)]
+        report(title, chosen, policies, options.budget)
+    if options.reasoner:
+        in_reasoner(options.reasoner, {name: each for name, each in policies.items() if name != "auto"})
 
 
 if __name__ == "__main__":

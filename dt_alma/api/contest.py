@@ -7,7 +7,7 @@ from pathlib import Path
 from dt_alma.api.evaluating import evaluate
 from dt_alma.evaluation.comparison import Comparison
 from dt_alma.evaluation.settings import EvaluateSettings
-from dt_alma.policies.loading import GENERALIST, LEMMAS
+from dt_alma.policies.loading import GENERALIST, LEMMAS, PLANNER
 from dt_alma.tasks.task import Task
 from dt_alma.trajectories.settings import GenerateSettings
 
@@ -20,10 +20,9 @@ _FEWEST_EPISODES, _MOST_EPISODES = 16, 2_000
 def with_teacher(settings: GenerateSettings, task: Task) -> GenerateSettings:
     """What is left open is filled in with the strongest play that needs no training.
 
-    Hindsight cuts `backward`'s proofs to the steps that they need. Of the generalist's samples, the best
-    is learnt as the best.
+    Of the generalist's samples, the best is learnt as the best.
     """
-    teacher, steps = ("backward", _STEPS_TO_GOALS) if task.has_goals else (GENERALIST, _STEPS_TO_REWARDS)
+    teacher, steps = (PLANNER, _STEPS_TO_GOALS) if task.has_goals else (GENERALIST, _STEPS_TO_REWARDS)
     episodes = min(max(steps // task.steps, _FEWEST_EPISODES), _MOST_EPISODES)
     return settings.with_defaults({"policy": teacher, "episodes": episodes})
 
@@ -41,5 +40,5 @@ def compare_with_rivals(
 
 def _baselines(task: Task) -> list[str]:
     if not task.has_goals:
-        return ["greedy", "smallest", "breadth-first"]
-    return ["backward", "relevance", *[LEMMAS] * task.has_queries, "smallest", "breadth-first"]
+        return [PLANNER, "greedy", "smallest", "breadth-first"]
+    return [PLANNER, "backward", "relevance", *[LEMMAS] * task.has_queries, "smallest", "breadth-first"]

@@ -18,7 +18,7 @@ from dt_alma.evaluation.referee import Referee
 from dt_alma.evaluation.results import Evaluation, Rollout
 from dt_alma.evaluation.settings import BEST, QUICK_BUDGET, START_BUDGET, EvaluateSettings
 from dt_alma.evaluation.starting import from_new_starts, opening_lengths
-from dt_alma.policies.loading import POINTER, TEXT, load_policy
+from dt_alma.policies.loading import PLANNER, POINTER, TEXT, load_policy
 from dt_alma.policies.optimum import DEFAULT_BUDGET, Optimum, find_optimum
 from dt_alma.policies.policy import Policy, roll_out
 from dt_alma.support.errors import DtAlmaError, LimitError
@@ -86,7 +86,7 @@ def evaluate_policy(
         seed=settings.seed,
         targets=rollouts,
         optimum=None if task.varies else optima[0].optimum,
-        baselines=_baselines(task, settings, episodes),
+        baselines=_baselines(task, settings, episodes, is_pointer=policy.kind == POINTER),
         data_returns=dict(sorted(model.experience.returns.items())) if model else {},
         history=record.get("history", []) if record else [],
         new_starts=from_new_starts(player, referee) if settings.starts else None,
@@ -201,17 +201,19 @@ def _set_feasibility(rollout: Rollout, exact: Optimum) -> None:
         rollout.feasible = rollout.hit or rollout.feasible or exact.feasible(rollout.target)
 
 
-def _baselines(task: Task, settings: EvaluateSettings, episodes: int) -> dict[str, float]:
+def _baselines(task: Task, settings: EvaluateSettings, episodes: int, is_pointer: bool) -> dict[str, float]:
     """On the same problems as the policy, or on as many episodes as take about a second."""
     count = episodes if task.has_queries else min(episodes, affordable(task))
     if not task.varies:
         count = max(1, affordable(task) // (task.steps // 6 + 1))
     baselines = {}
-    for name in ("random", "greedy", *(("relevance", "backward") if task.has_goals else ())):
+    names = ["random", "greedy", *["relevance", "backward"] * task.has_goals, *[PLANNER] * is_pointer]
+    for name in names:
         policy = load_policy(name)
-        batches = batched(range(count), policy.batch_size)
+        played = 1 if name == PLANNER and not task.varies else count
+        batches = batched(range(played), policy.batch_size)
         returns = chain.from_iterable(ordered_map(partial(_returns, policy, task, settings), batches))
-        with suppress(LimitError), tracking(returns, f"Playing {name}", count, "episodes") as counted:
+        with suppress(LimitError), tracking(returns, f"Playing {name}", played, "episodes") as counted:
             baselines[name] = fmean(counted)
     return baselines
 

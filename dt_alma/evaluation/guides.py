@@ -14,7 +14,7 @@ from dt_alma.proving.problem_sets import by_axioms
 from dt_alma.proving.settings import GuideSettings
 from dt_alma.tasks.episode import MAX_SEED
 
-_BASELINES = ("auto", "backward", "relevance", "smallest")
+_BASELINES = ("auto", "planner", "backward", "relevance", "smallest")
 
 
 def compare_guide(

@@ -14,7 +14,7 @@ from dt_alma.evaluation.referee import Referee
 from dt_alma.evaluation.results import BaselineScore, NewStart, NewStarts
 from dt_alma.evaluation.settings import EvaluateSettings
 from dt_alma.evaluation.target_baselines import GreedyToTarget, NearestReplay
-from dt_alma.policies.loading import load_policy
+from dt_alma.policies.loading import PLANNER, POINTER, load_policy
 from dt_alma.policies.openings import opened
 from dt_alma.policies.policy import Policy, roll_out
 from dt_alma.policies.reachable import unpaid_copy
@@ -148,6 +148,8 @@ def _aimed(start: ReasonerEpisode, target: Return) -> ReasonerEpisode:
 
 def _baselines(player: Player) -> dict[str, Policy]:
     baselines: dict[str, Policy] = {"replay": NearestReplay(player.seen)} if player.seen else {}
+    if player.policy.kind == POINTER:
+        baselines[PLANNER] = load_policy(PLANNER)
     if player.task.has_goals:
         return baselines | {name: load_policy(name) for name in ("relevance", "backward")}
     return baselines | {"greedy to target": GreedyToTarget(paced=False), "paced": GreedyToTarget(paced=True)}

@@ -77,7 +77,7 @@ class HeuristicLearner(Learner):
         """Episodes on training problems, taking the horizons in turn."""
         episodes = self.heuristic().start(self.task, range(first, first + count), seed=self.seed)
         for number, episode in enumerate(episodes, first):
-            episode.horizon = self._horizons[number % len(self._horizons)]
+            episode.horizon = min(episode.horizon, self._horizons[number % len(self._horizons)])
         return episodes
 
 

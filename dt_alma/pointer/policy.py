@@ -43,7 +43,7 @@ class PointerPolicy(Policy):
     def searching(self, samples: int) -> Policy:
         return Reconsidering(Finishing(self.network), samples)
 
-    def steps_to_go(self, episodes: Sequence[Episode]) -> list[float]:
+    def forecasts(self, episodes: Sequence[Episode]) -> list[float]:
         """How many steps it expects the shortest way to each episode's goal to take from here."""
         views = [
             search_viewer(each).view(each) if isinstance(each, Refutation) else view_of(each)

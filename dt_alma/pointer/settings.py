@@ -46,7 +46,7 @@ class ImproveSettings(Settings):
     )
     blind: float = setting(
         0.0,
-        "The share of a family's episodes that are played with no look ahead, at first. It falls to a fifth.",
+        "The share of episodes that are played with no plans in view, at first. It falls to a fifth.",
         at_least=0,
         at_most=1,
     )

@@ -15,6 +15,8 @@ from dt_alma.support.paths import as_path
 
 GENERALIST = "generalist"
 """The pointer model that comes with the package."""
+PLANNER = "planner"
+"""The baseline that is told all that a pointer model is."""
 LEMMAS = "lemmas"
 """The one named policy that is made from training problems, which only `evaluate` has."""
 

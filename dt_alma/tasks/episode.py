@@ -70,7 +70,7 @@ class Episode(ABC):
 
     __slots__ = (
         *("_initial", "_rng", "budget", "done", "horizon", "moves"),
-        *("notes", "problem", "seed", "target", "total"),
+        *("notes", "problem", "seed", "steps_asked", "target", "total"),
     )
 
     engine: ClassVar[Engine]
@@ -83,6 +83,8 @@ class Episode(ABC):
         """The return so far."""
         self.target: Return | None = None
         """The return asked for, if any."""
+        self.steps_asked: int | None = None
+        """In how many steps from the start a pointer model is asked to reach the goal, if it is."""
         self.done = False
         self.budget = Budget()
         """Copies share it, so a policy pays for what it tries out in them."""
@@ -96,6 +98,7 @@ class Episode(ABC):
         twin = object.__new__(type(self))
         twin.problem, twin.horizon, twin._initial = self.problem, self.horizon, self._initial
         twin.total, twin.target, twin.done = self.total, self.target, self.done
+        twin.steps_asked = self.steps_asked
         twin.moves, twin.budget, twin.notes = self.moves[:], self.budget, {}
         twin.seed, twin._rng = self.seed if seed is None else seed, None
         if seed is None and self._rng:
@@ -122,6 +125,14 @@ class Episode(ABC):
     def step_cost(self) -> Return:
         """What is taken from each step's reward."""
         return 0
+
+    @property
+    def steps_to_go(self) -> int:
+        """What is left of the steps asked for, or of those that the target implies. 0 if neither says."""
+        asked = self.steps_asked or 0
+        if not asked and self.target is not None and self.step_cost > 0 and self.denials:
+            asked = min(self.horizon, round(max(0, 1 - self.target) / self.step_cost))
+        return max(0, asked - len(self.moves))
 
     def goal_return(self, steps: int) -> Return:
         """The return for reaching a goal in so many steps."""

@@ -111,3 +111,13 @@ def test_thousands_of_unasked_conclusions_are_not_planned_one_by_one():
     boxes = " ".join(f"box(b{number})." for number in range(3_000))
     episode = planned(f"{boxes} fif(and(key, box(X)), gem(X)). a. if(a, key). if(a, z).", 3)
     assert episode.total == 3_000 and episode.cost < 500
+
+
+def test_the_steps_to_go_are_those_asked_for_or_those_that_a_target_implies():
+    task = dt_alma.Task(kb="a. if(a, b). if(b, c). if(c, d).", steps=8, reward={"goal": "d"}, step_cost=0.1)
+    episodes = left_open, asked, aimed = dt_alma.start_episodes(task, range(3))
+    asked.steps_asked, aimed.target = 3, 0.5
+    for episode in episodes:
+        episode.step(episode.legal[0])
+    told = [view_of(each.copy()).situation[columns.STEPS_TO_GO] for each in (left_open, asked, aimed)]
+    assert told == [0, 2, 4]

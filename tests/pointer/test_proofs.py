@@ -113,7 +113,7 @@ def test_the_steps_to_go_change_the_choice_but_not_the_forecast(network):
         logits, forecasts = outputs_of(network, [lesson, lesson.told()])
     assert torch.allclose(*forecasts) and not torch.allclose(*logits)
     search = start_search(problem_from_text(PETS, "fed(rex)"), "tabled")
-    assert PointerPolicy(network).steps_to_go([search]) == pytest.approx([forecasts[0].exp().item()])
+    assert PointerPolicy(network).forecasts([search]) == pytest.approx([forecasts[0].exp().item()])
 
 
 def test_stored_problems_come_back_as_they_were():

@@ -69,7 +69,7 @@ class SearchViewer:
             heappush(heap, entry)
         return [entry.option for entry in taken]
 
-    def view(self, search: Refutation, including: Option | None = None, steps_to_go: int = 0) -> View:
+    def view(self, search: Refutation, including: Option | None = None) -> View:
         """`including` is a legal option that must be among those shown."""
         reader, best = self._reader, self.best(search, _BEST_SHOWN)
         newest = [
@@ -87,7 +87,7 @@ class SearchViewer:
         situation = np.zeros(columns.STEPS_TO_GO + 1, np.float32)
         situation[[columns.AIMS_AT_BEST, columns.UNIT, columns.HAS_GOAL]] = 1
         situation[[columns.STEP, columns.STEPS_LEFT]] = len(search.moves), _STEPS_LEFT
-        situation[columns.STEPS_TO_GO] = steps_to_go
+        situation[columns.STEPS_TO_GO] = search.steps_to_go
         return View(tokens, situation, list(options))
 
     def _rank_newcomers(self, search: Refutation) -> None:

@@ -96,7 +96,7 @@ class Viewer:
         rows += [token.row for token in (*self._goals, *self._beliefs)]
         situation = (
             *(maker.step, episode.steps_left, to_go is None, to_go or 0, self.unit),
-            *(episode.expects_observations, bool(self._goals), 0),
+            *(episode.expects_observations, bool(self._goals), episode.steps_to_go),
         )
         tokens = np.frombuffer(bytearray().join(rows), np.float32).reshape(-1, COLUMNS)
         self._write_outlooks(tokens[: len(options)], shown, plans)
