@@ -74,13 +74,7 @@ def improve(
         problems = training_problems(task, held_out, trust_code=trust_code)
         settings = replace(settings.completed(has_many_problems=True), engine="prover")
         learner = OnProofs(network_to_train(settings.model, settings.seed), problems, settings)
-        posed = (
-            task
-            if isinstance(task, Task)
-            else read_task(task)
-            if isinstance(task, str | Path) and names_task(task)
-            else None
-        )
+        posed = _task_in(task)
         identity, title, nothing = {"problems": digest(problems)}, f"{len(problems):,} proof problems", None
         trained = f"on its own searches of {title}"
     else:
@@ -113,6 +107,13 @@ def improve(
 
         on_main(save)
     return result
+
+
+def _task_in(source: object) -> Task | None:
+    """A set of problems is no task, and so the model's folder carries none."""
+    if isinstance(source, str | Path) and names_task(source):
+        return read_task(source)
+    return source if isinstance(source, Task) else None
 
 
 def _plot(result: Improvement, path: Path, title: str) -> None:

@@ -49,11 +49,8 @@ class OnProofs(PointerLearner):
     ) -> None:
         super().__init__(network, settings.learning_rate, settings.seed)
         assert settings.rounds and settings.episodes and settings.updates is not None
-        self.problems, self.settings, self.episodes = (
-            problems,
-            settings,
-            min(settings.episodes, len(problems)),
-        )
+        self.problems, self.settings = problems, settings
+        self.episodes = min(settings.episodes, len(problems))
         self.rounds, self.updates_per_round, self.engine_steps = settings.rounds, settings.updates, 0
         self._lessons: deque[Lesson] = deque(maxlen=_MOST_LESSONS)
         self._trial_problems = Random(self.seed).sample(problems, self.episodes)
@@ -91,11 +88,8 @@ class OnProofs(PointerLearner):
 
     def load_state_dict(self, state: dict[str, Any]) -> None:
         self._lessons += unpacked(state["lessons"])
-        self.engine_steps, self.is_spent, self._records = (
-            state["engine_steps"],
-            state["is_spent"],
-            state["records"],
-        )
+        self.engine_steps, self.is_spent = state["engine_steps"], state["is_spent"]
+        self._records = state["records"]
 
     @no_cycle_collection()
     def _harvest(self, round_number: int, problems: Sequence[ClauseSet]) -> tuple[list[Lesson], int]:
@@ -140,10 +134,8 @@ class OnSearches(PointerLearner):
         if (number := round_number // _UPDATES_OF_A_POOL) != self._pool_number:
             count = len(self._searches)
             places = Random(f"{self.seed}/{number}").sample(range(count), min(count, _SEARCHES_OF_A_POOL))
-            self._pool_number, self._pool = (
-                number,
-                list(chain.from_iterable(ordered_map(self._lessons, places))),
-            )
+            self._pool_number = number
+            self._pool = list(chain.from_iterable(ordered_map(self._lessons, places)))
 
     def loss(self, rng: Random) -> Tensor | None:
         return self.loss_on_my_share(rng.choices(self._pool, k=self.batch_size)) if self._pool else None

@@ -40,7 +40,7 @@ class _RuleOfThumb(Policy):
         return [search_viewer(each).best(each, 1)[0] for each in episodes if isinstance(each, Refutation)]
 
 
-_SCOUTS: dict[str, list[Policy]] = {
+_FINDERS: dict[str, list[Policy]] = {
     "tabled": [_RuleOfThumb(), Ranked(oldest, looks=False), Ranked(depth_first, looks=False)],
     "forward": [Ranked({Relevant(): 10, oldest: 1}), Ranked({Smallest(inputs_first=True): 6, oldest: 1})],
 }
@@ -74,7 +74,7 @@ def lessons_in_proving(
     lessons, tally = [], tally or Budget()
     for calculus, group in _by_calculus(problems).items():
         player = _Remembering(network, calculus, _TEMPERATURE)
-        known = {each: _scouted(each, calculus, inferences, tally) for each in group}
+        known = {each: _found_unlearned(each, calculus, inferences, tally) for each in group}
         searches = [
             start_search(each, calculus, Budget(inferences)) for each in known if known[each] or explores
         ]
@@ -133,10 +133,10 @@ def _by_calculus(problems: Sequence[ClauseSet]) -> dict[str, list[ClauseSet]]:
     return groups
 
 
-def _scouted(problem: ClauseSet, calculus: str, inferences: int, tally: Budget) -> list[Proof]:
+def _found_unlearned(problem: ClauseSet, calculus: str, inferences: int, tally: Budget) -> list[Proof]:
     proofs = []
-    for scout in _SCOUTS[calculus]:
-        (search,) = roll_out(scout, [start_search(problem, calculus, Budget(inferences))])
+    for finder in _FINDERS[calculus]:
+        (search,) = roll_out(finder, [start_search(problem, calculus, Budget(inferences))])
         tally.spent += search.cost
         proofs += [proof_of(search)] if search.finished else []
     return proofs
