@@ -71,7 +71,7 @@ def test_a_knowledge_base_and_its_queries_give_a_pointer_model_and_a_table(cli, 
     assert sorted(os.listdir(tmp_path / "out")) == ["dataset", "evaluation.json", "model", "report.html"]
     assert read_manifest(tmp_path / "out" / "model", "pointer model")["settings"]["model"] == "generalist"
     rows = json.loads((tmp_path / "out" / "evaluation.json").read_text())["policies"]
-    assert [row["name"] for row in rows[:3]] == ["the new model", "generalist", "backward"]
+    assert [row["name"] for row in rows[:3]] == ["the new model", "generalist", "planner"]
     for row in rows:
         assert [each["problem"] for each in row["attempts"]] == list(map(str, LARGE.query_set.tests))
     assert str(tmp_path) not in (tmp_path / "out" / "report.html").read_text()

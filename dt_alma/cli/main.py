@@ -1,6 +1,5 @@
 """The `dt-alma` entry point, and the one place where errors become messages."""
 
-import atexit
 import gc
 import importlib
 import sys
@@ -56,8 +55,6 @@ def dt_alma() -> None:
 def main(command: click.Command = dt_alma) -> None:
     # Importing torch makes a million lasting objects, and rescanning them as they arrive takes a second.
     gc.set_threshold(50_000)
-    # So does taking them apart at the end, which the system does at once.
-    atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         # Windows gives redirected output its local code page, which lacks most names and even θ.
         if isinstance(stream, TextIOWrapper):

@@ -57,7 +57,8 @@ def test_for_the_best_alone_exact_search_is_brief_and_the_verdict_is_against_the
     evaluation = dt_alma.evaluate("generalist", steps=12)
     assert budgets == [20_000] and [each.target for each in evaluation.targets] == [None]
     (answer,) = answers(evaluation)
-    assert answer.word == ("Yes" if evaluation.mean_return > evaluation.baselines["greedy"] else "No")
+    assert answer.word == ("Yes" if evaluation.mean_return > max(evaluation.baselines.values()) else "No")
+    assert evaluation.baselines["planner"] > evaluation.baselines["greedy"]
 
 
 @pytest.mark.parametrize("target", [None, 7])

@@ -45,6 +45,8 @@ def test_a_drawn_horizon_holds_unless_the_tasks_is_shorter():
     ids=str,
 )
 def test_rows_have_their_problems_horizons_and_teach_a_pointer_model(task, settings, tmp_path):
+    if task.name == "assorted":
+        settings = settings | {"hindsight": False}  # Too few of its problems have goals.
     data = dt_alma.generate(task, tmp_path / "d", episodes=24, **settings)
     assert dt_alma.check(data, trust_code=True) == 24
     rows = list(Dataset(data).rows("problem", "actions", "finished"))
@@ -64,7 +66,12 @@ def test_evaluation_plays_each_problem_to_its_own_horizon(task, tmp_path):
     assert "up to" in title_of(evaluation)
     for start in evaluation.new_starts.starts:
         assert len(start.opening) <= 2 * horizon_of(task, start.number) // 3
-    assert start_table(evaluation.new_starts)["Player"] == ["this policy", "greedy to target", "paced"]
+    assert start_table(evaluation.new_starts)["Player"] == [
+        "this policy",
+        "planner",
+        "greedy to target",
+        "paced",
+    ]
     dt_alma.write_report(evaluation, tmp_path / "report.html")
 
 

@@ -127,7 +127,14 @@ def test_guide_ends_with_a_table_of_the_test_queries(write_task, tmp_path, cli):
     ).stdout
     assert json.loads(printed)["task"] == "task.yaml"
     policies = json.loads(printed)["policies"]
-    assert [each["name"] for each in policies[1:]] == ["auto", "backward", "relevance", "smallest", "lemmas"]
+    assert [each["name"] for each in policies[1:]] == [
+        "auto",
+        "planner",
+        "backward",
+        "relevance",
+        "smallest",
+        "lemmas",
+    ]
     assert all([attempt["problem"] for attempt in each["attempts"]] == TESTS for each in policies)
 
 

@@ -14,7 +14,7 @@ from dt_alma.tasks.viewing.planning import Planner
 from dt_alma.tasks.viewing.prospects import GoalScout, Scout
 from dt_alma.tasks.viewing.tokens import TokenMaker
 
-_FIRST_ALLOWANCE, _LATER_ALLOWANCE = 192, 64
+FIRST_ALLOWANCE, _LATER_ALLOWANCE = 192, 64
 _ALLOWANCE_FOR_A_GOAL = 5_000
 """Such a look ends once it finds a way, before which nothing tells one inference from another."""
 _STEPS_BETWEEN_LOOKS, _FEWEST_STEPS_WORTH_A_LOOK = 10, 6
@@ -45,14 +45,14 @@ class Foresight(NamedTuple):
             return self
         leads = Leads(episode.steps_left, maker.effects, lambda rule: maker.distance(rule) >= UNREACHABLE)
         scout = (GoalScout if episode.denials else Scout)(episode, leads, maker.appraise.if_believed)
-        scout.look(_starting_points(episode, maker), allowance_of(episode))
+        scout.look(_starting_points(episode, maker), _allowance_of(episode))
         return Foresight(self.planner.knowing(scout.prospects, episode), saw_all=scout.saw_all)
 
 
-def allowance_of(episode: Episode) -> int:
+def _allowance_of(episode: Episode) -> int:
     """The engine steps of a look ahead from where it stands."""
     return (
-        _ALLOWANCE_FOR_A_GOAL if episode.denials else _LATER_ALLOWANCE if episode.moves else _FIRST_ALLOWANCE
+        _ALLOWANCE_FOR_A_GOAL if episode.denials else _LATER_ALLOWANCE if episode.moves else FIRST_ALLOWANCE
     )
 
 

@@ -23,7 +23,7 @@ from dt_alma.tasks.viewing.columns import BEGINS_PLAN, COLUMNS, FORESIGHT, OUTLO
 from dt_alma.tasks.viewing.describing import Describer, heads_of, sides
 from dt_alma.tasks.viewing.distances import Distances
 from dt_alma.tasks.viewing.effects import Effects
-from dt_alma.tasks.viewing.foresight import Foresight, allowance_of
+from dt_alma.tasks.viewing.foresight import FIRST_ALLOWANCE, Foresight
 from dt_alma.tasks.viewing.planning import Outlook, Planner, Plans
 from dt_alma.tasks.viewing.shortlisting import in_turns
 from dt_alma.tasks.viewing.tokens import Token, TokenMaker
@@ -65,6 +65,7 @@ class Viewer:
         self._goals = [self._maker.token(Role.GOAL, goal) for goal in goals]
         self._candidates = Candidates()
         self._beliefs: list[Token] = []
+        self._last: tuple[object, View] | None = None
         foresight = Foresight(Planner([], appraise.if_believed), is_blind=not looks_ahead)
         self._foresight = foresight.looking(episode, self._maker)
         self._take_in(episode, rules + facts, FIRST_LOOKS)
@@ -80,6 +81,14 @@ class Viewer:
 
     def view(self, episode: ReasonerEpisode, including: Action = None) -> View:
         """`including` is a legal option that must be among those shown."""
+        agenda = episode.agenda
+        asked = episode.steps_left, agenda.offered, len(agenda.pending), episode.target, episode.steps_to_go
+        # Shortlisting reorders what it keeps, so a second look at one state could break ties otherwise.
+        if not self._last or self._last[0] != (asked, including):
+            self._last = (asked, including), self._new_view(episode, including)
+        return self._last[1]
+
+    def _new_view(self, episode: ReasonerEpisode, including: Action) -> View:
         self._catch_up(episode)
         maker, to_go = self._maker, None if self._goals else _still_wanted(episode)
         plans = self._foresight.planner.plans(episode, 1 if self._goals else to_go)
@@ -164,8 +173,8 @@ def view_of(episode: Episode, including: Action = None) -> View:
 
 
 def most_engine_steps(episode: Episode) -> int:
-    """About the most that viewing and playing an episode from its start can cost."""
-    return FIRST_LOOKS + allowance_of(episode) + episode.horizon * (LOOKS_A_STEP + 8)
+    """About the most that playing an episode can cost. A goal's scout may cost more, but goes out once."""
+    return FIRST_LOOKS + FIRST_ALLOWANCE + episode.horizon * (LOOKS_A_STEP + 8)
 
 
 def _still_wanted(episode: Episode) -> float | None:
