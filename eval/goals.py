@@ -42,7 +42,7 @@ GIVEN_CLAUSE = ("relevance", "smallest")
 LARGE = 20_000
 BREADTH_FIRST = Ranked(oldest, calculus="tabled", looks=False)
 SHORTEST = json.loads((Path(__file__).parent / "knowledge_bases/goals/shortest.json").read_text())
-RECORDED = {name: lengths["prover"] for name, lengths in SHORTEST.items()}
+RECORDED = {f"{name}.yaml": lengths["prover"] for name, lengths in SHORTEST.items()}
 COLUMNS = [
     "Policy",
     "Ended",

@@ -29,7 +29,7 @@ from dt_alma.proving.agenda import with_age
 from dt_alma.proving.clause_set import ClauseSet
 from dt_alma.proving.problem_sets import by_axioms
 
-NAMED = ("breadth-first", "smallest", "backward", "auto")
+NAMED = ("breadth-first", "smallest", "backward", "auto", "planner", "generalist")
 RELEVANCE = [
     (Relevant(0.9, 2), 4, "forward"),
     (Relevant(0.5, 0.5), 50, "forward"),
@@ -72,7 +72,17 @@ class Half:
             dt_alma.train_guide(self.training, path, settings, held_out=self.tests, resume=True)
         return dt_alma.load_policy(path)
 
-    def rows(self, other: "Half", guides: Sequence[dt_alma.GuideSettings]) -> dict[str, list[Attempt]]:
+    def pointer(self, settings: dt_alma.ImproveSettings) -> dt_alma.Policy:
+        if not (path := self.folder / f"pointer-{settings.seed}").exists():
+            dt_alma.improve(self.training, path, settings, held_out=self.tests, resume=True)
+        return dt_alma.load_policy(path)
+
+    def rows(
+        self,
+        other: "Half",
+        guides: Sequence[dt_alma.GuideSettings],
+        pointers: Sequence[dt_alma.ImproveSettings],
+    ) -> dict[str, list[Attempt]]:
         rows = {name: self.attempts(name, partial(dt_alma.load_policy, name)) for name in NAMED}
         rows["relevance, tuned"] = self.relevance(tuned := other.best_relevance())
         if not by_axioms(self.tests).keys().isdisjoint(by_axioms(self.training)):
@@ -80,6 +90,9 @@ class Half:
         for settings in guides:
             name = f"guide, seed {settings.seed}"
             rows[name] = self.attempts(name, partial(self.guide, settings))
+        for improving in pointers:
+            name = f"improved, seed {improving.seed}"
+            rows[name] = self.attempts(name, partial(self.pointer, improving))
         return rows
 
 
@@ -103,16 +116,27 @@ def main() -> None:
     parser = flags(__doc__, "proving")
     parser.add_argument("source", type=Path)
     parser.add_argument("--calculus", default="forward")
-    parser.add_argument("--rounds", type=int, default=10)
+    parser.add_argument("--rounds", type=int, default=10, help="of a guide's training; 0 trains none")
+    parser.add_argument("--improve", type=int, default=0, help="rounds for which to improve the generalist")
     given = parser.parse_args()
     torch.set_num_threads(1)
     guides = [
-        dt_alma.GuideSettings(calculus=given.calculus, rounds=given.rounds, seed=each) for each in given.seeds
+        dt_alma.GuideSettings(calculus=given.calculus, rounds=given.rounds, seed=each)
+        for each in given.seeds
+        if given.rounds
+    ]
+    pointers = [
+        dt_alma.ImproveSettings(rounds=given.improve, episodes=24, updates=30, seed=each)
+        for each in given.seeds
+        if given.improve
     ]
     even, odd = dt_alma.folds(dt_alma.load_problems(given.source))
     first, second = Half(even, odd, given.out / "first"), Half(odd, even, given.out / "second")
-    rows, more = first.rows(second, guides), second.rows(first, guides)
-    standings = [Standing(name, name.startswith("guide"), rows[name] + more[name]) for name in rows]
+    rows, more = first.rows(second, guides, pointers), second.rows(first, guides, pointers)
+    standings = [
+        Standing(name, name.startswith(("guide", "generalist", "improved")), rows[name] + more[name])
+        for name in rows
+    ]
     comparison = Comparison(given.source.stem, "prover", first.bench.limit, 0, standings)
     print_evaluation(comparison)
     print_within(comparison, even + odd)

@@ -4,7 +4,7 @@ import unicodedata
 import pytest
 from damage import damaged
 from engine_helpers import applied, clause, formulas_over, literals, nested, quickly
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from dt_alma.logic.clauses import Clause
@@ -40,6 +40,7 @@ pieces = (
 @quickly
 @given(st.lists(pieces, max_size=4).map("".join))
 def test_any_text_is_a_name_that_prints_and_reads_back(text):
+    assume(text != "[]")  # It is the empty list, quoted or not, and so names no predicate.
     name = "'" + "".join(f"\\U{ord(each):08X}" for each in text) + "'"
     fact = clause(f"not({name}({name}, {name}(X)))")
     assert text_of_name(fact.body[0].args[0].name) == unicodedata.normalize("NFC", text)
