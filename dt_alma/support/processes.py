@@ -36,6 +36,9 @@ def is_main() -> bool:
 def launcher_state() -> Any:
     # Imported late: accelerate loads torch, which takes seconds.
     import torch
+
+    # Its functions keep the group as a default argument, for ever, if it is imported once there is one.
+    import torch.distributed.nn.functional
     from accelerate import PartialState
     from accelerate.utils import get_distributed_backend
 

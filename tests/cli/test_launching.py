@@ -87,3 +87,23 @@ def test_two_processes_count_each_rollout_once(launch, small_model):
     alone = dt_alma.evaluate(small_model, targets="0..8").to_dict()
     assert len(result["targets"]) == 9
     assert (result["targets"], result["baselines"]) == (alone["targets"], alone["baselines"])
+
+
+@pytest.mark.skipif(not Path("/proc/self/task").exists(), reason="only Linux lists a process's threads so")
+def test_the_groups_threads_end_before_the_interpreter_does(launch, tmp_path):
+    """One that is left can abort a run that succeeded."""
+    (tmp_path / "job.py").write_text(f"""
+import atexit, os, pathlib
+
+@atexit.register
+def list_threads():
+    names = [path.read_text() for path in pathlib.Path("/proc/self/task").glob("*/comm")]
+    pathlib.Path({str(tmp_path)!r}, "threads" + os.environ["RANK"]).write_text("".join(names))
+
+from dt_alma.support.processes import from_all
+assert from_all(lambda: 1) == [1, 1]
+import torch.distributed.nn.functional  # As training does, by way of transformers.
+""")
+    launch(tmp_path / "job.py")
+    left = [(tmp_path / f"threads{rank}").read_text() for rank in range(2)]
+    assert all(left) and "gloo" not in "".join(left)
