@@ -18,7 +18,7 @@ from dt_alma.transformer.settings import TrainSettings
 @click.option(
     "--policy",
     help="Who chooses their actions; the paper's is random.  "
-    "[default: covering; smallest with hindsight; for a comparison, backward to goals and else generalist]",
+    "[default: covering; smallest with hindsight; for a comparison, planner to goals and else generalist]",
 )
 @click.option(
     "--starts", type=int, help=f"New starts to evaluate from.  [default: {RUN_STARTS}; none in a comparison]"
