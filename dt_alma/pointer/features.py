@@ -63,7 +63,7 @@ def _best_partners(if_fed: Tensor, groups: _Groups) -> Tensor:
 
 
 def _counts(tokens: Tensor, situations: Tensor, relations: Relations, groups: _Groups) -> Tensor:
-    believed, unmade = groups.facts + groups.rules, groups.candidates
+    believed = groups.facts + groups.rules
     age = situations[:, columns.STEP, None] - tokens[..., columns.BORN]
     premises_met = (relations.meets * groups.facts[:, None, :, None]).amax(2).sum(1)
     premises_within_reach = (relations.meets * believed[:, None, :, None]).amax(2).sum(1)
@@ -75,8 +75,8 @@ def _counts(tokens: Tensor, situations: Tensor, relations: Relations, groups: _G
         premises_within_reach,
         (relations.feeds * believed[:, None]).sum(2),
         (relations.rivals * groups.facts[:, None]).sum(2),
-        (relations.rests_on * unmade[:, None]).sum(2),
-        (relations.rests_on * unmade[..., None]).sum(1),
+        (relations.rests_on * groups.candidates[:, None]).sum(2),
+        (relations.rests_on * groups.candidates[..., None]).sum(1),
     ]
     counted = torch.cat([tokens[..., columns.USE], tokens[..., columns.SHAPE], torch.stack(counts, -1)], -1)
     zeros = torch.stack([tokens[..., columns.DISTANCE], age], -1) == 0

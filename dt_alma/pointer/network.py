@@ -49,12 +49,7 @@ class PointerNetwork(nn.Module):
         self.shape, width = shape, shape.width
         self.embedding = nn.Sequential(nn.Linear(FEATURES, 2 * width), nn.ReLU(), nn.Linear(2 * width, width))
         self.first, self.middle, self.last = Block(width), Block(width), Block(width)
-        self.pointer = nn.Sequential(
-            nn.LayerNorm(width), nn.Linear(width, width), nn.ReLU(), nn.Linear(width, 1)
-        )
-        self.forecast = nn.Sequential(
-            nn.LayerNorm(width), nn.Linear(width, width), nn.ReLU(), nn.Linear(width, 1)
-        )
+        self.pointer, self.forecast = _readout(width), _readout(width)
         self.steps_embedding = nn.Linear(1, width)
         self.biases = nn.Parameter(torch.tensor(_FIRST_BIASES))
 
@@ -79,3 +74,7 @@ class PointerNetwork(nn.Module):
         logits: Tensor = self.pointer(states[:, :MOST_OPTIONS])[..., 0]
         is_option = (roles == Role.CANDIDATE) | (roles == Role.WAIT)
         return logits.masked_fill(~is_option[:, :MOST_OPTIONS], -torch.inf), forecast[:, 0]
+
+
+def _readout(width: int) -> nn.Module:
+    return nn.Sequential(nn.LayerNorm(width), nn.Linear(width, width), nn.ReLU(), nn.Linear(width, 1))

@@ -1,7 +1,7 @@
 """The network as a policy, alone and with a search."""
 
 from collections.abc import Hashable, Sequence
-from math import exp, log
+from math import exp
 from typing import NamedTuple
 
 import torch
@@ -9,7 +9,7 @@ import torch
 from dt_alma.learning.device import one_thread
 from dt_alma.pointer.network import PointerNetwork
 from dt_alma.pointer.proving import prover_of
-from dt_alma.pointer.scoring import logits_of, outputs_of
+from dt_alma.pointer.scoring import logits_of, outputs_of, perturbed
 from dt_alma.policies.lookahead import Lookahead
 from dt_alma.policies.policy import Policy
 from dt_alma.policies.searches import fork
@@ -65,11 +65,8 @@ class PointerPolicy(Policy):
         preferences = []
         for episode, view, logits, included in zip(episodes, views, rows, including, strict=True):
             doubt = 1 - exp(logits[view.options.index(included)]) if included else 1
-            places = range(len(view.options))
-            if temperature:
-                draw = episode.rng.expovariate
-                logits = [logits[place] - temperature * log(draw(1) or 1) for place in places]
-            in_order = sorted(places, key=logits.__getitem__, reverse=True)
+            scores = perturbed(logits[: len(view.options)], temperature, episode)
+            in_order = sorted(range(len(scores)), key=scores.__getitem__, reverse=True)
             preferences.append(Preference(view, [view.options[place] for place in in_order], doubt))
         return preferences
 

@@ -94,7 +94,7 @@ def lessons_in_proving(
 
 
 def proof_of(search: Refutation) -> Proof:
-    chosen = {clause for move in search.moves for clause in getattr(move.choice, "conclusions", ())}
+    chosen = {clause for move in search.moves for clause in move.conclusions}
     return frozenset(chosen.intersection(Hindsight(search).derivation(Clause.of((), ()))))
 
 
@@ -117,7 +117,7 @@ def lessons_of(search: Refutation, views: dict[int, View], proofs: Sequence[Proo
                 regrets[: len(right)] = np.where(right, 0, _REGRET_OF_A_WASTED_STEP)
                 yield Lesson(view.tokens, view.situation, regrets, fewest)
         for way in left:
-            way.difference_update(getattr(move.choice, "conclusions", ()))
+            way.difference_update(move.conclusions)
 
 
 class _Remembering(Proving):

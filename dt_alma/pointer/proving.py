@@ -1,13 +1,12 @@
 """The network as a policy for proof searches."""
 
 from collections.abc import Sequence
-from math import log
 
 import torch
 
 from dt_alma.learning.device import one_thread
 from dt_alma.pointer.network import PointerNetwork
-from dt_alma.pointer.scoring import logits_of
+from dt_alma.pointer.scoring import logits_of, perturbed
 from dt_alma.policies.policy import Policy
 from dt_alma.policies.ranked import Ranked
 from dt_alma.policies.rankings import Relevant, depth_first
@@ -41,10 +40,8 @@ class Proving(Policy):
             with torch.inference_mode(), one_thread():
                 rows = logits_of(self.network, views).tolist()
             for search, view, logits in zip(asking, views, rows, strict=True):
-                logits, draw = logits[: len(view.options)], search.rng.expovariate
-                if self.temperature:
-                    logits = [each - self.temperature * log(draw(1) or 1) for each in logits]
-                chosen[search] = view.options[logits.index(max(logits))]
+                scores = perturbed(logits[: len(view.options)], self.temperature, search)
+                chosen[search] = view.options[scores.index(max(scores))]
                 search.notes[self] = len(search.moves) + 1 + (len(search.moves) // STEPS_ALL_VIEWED) ** 2
         return list(chosen.values())
 

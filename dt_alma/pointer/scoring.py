@@ -1,6 +1,7 @@
 """The network's logits for the options of many views."""
 
 from collections.abc import Sequence
+from math import log
 from typing import Protocol
 
 import numpy as np
@@ -11,6 +12,7 @@ from torch.nn.functional import pad
 from dt_alma.learning.device import tensor
 from dt_alma.pointer.network import PointerNetwork
 from dt_alma.support.processes import batched
+from dt_alma.tasks.episode import Episode
 from dt_alma.tasks.viewing.columns import COLUMNS
 from dt_alma.tasks.viewing.view import MOST_OPTIONS
 
@@ -40,6 +42,13 @@ def outputs_of(network: PointerNetwork, views: Sequence[Seen]) -> tuple[Tensor, 
         forecasts.append(forecast)
     as_given = tensor(order.argsort())
     return torch.cat(parts)[as_given], torch.cat(forecasts)[as_given]
+
+
+def perturbed(logits: list[float], temperature: float, episode: Episode) -> list[float]:
+    """With Gumbel noise, so that the highest is a draw at that temperature."""
+    if not temperature:
+        return logits
+    return [each - temperature * log(episode.rng.expovariate(1) or 1) for each in logits]
 
 
 def _stacked(views: Sequence[Seen]) -> tuple[Tensor, Tensor]:

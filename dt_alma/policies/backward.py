@@ -36,7 +36,7 @@ class Backward(Policy):
         plan: _Plan = episode.notes[self]
         subgoals, queue, offered = plan.subgoals, plan.queue, plan.offered
         for move in episode.moves[plan.moves_read :]:
-            derived = getattr(move.choice, "conclusions", ())
+            derived = move.conclusions
             # A derived rule says nothing that its parents do not, so it would only repeat their subgoals.
             subgoals.believe(each for each in move.change.added if each.is_fact or each not in derived)
         plan.moves_read = len(episode.moves)

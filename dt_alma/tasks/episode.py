@@ -58,6 +58,11 @@ class Move(NamedTuple):
     change: Change
 
     @property
+    def conclusions(self) -> tuple[Clause, ...]:
+        """Those of its choice, if that is one option."""
+        return getattr(self.choice, "conclusions", ())
+
+    @property
     def action(self) -> str:
         choice = self.choice
         if isinstance(choice, list):

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from heapq import heappop, heappush
+from itertools import islice
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
@@ -69,13 +70,10 @@ class SearchViewer:
             heappush(heap, entry)
         return [entry.option for entry in taken]
 
-    def view(self, search: Refutation, including: Option | None = None) -> View:
-        """`including` is a legal option that must be among those shown."""
+    def view(self, search: Refutation) -> View:
         reader, best = self._reader, self.best(search, _BEST_SHOWN)
-        newest = [
-            each for _, each in zip(range(_NEWEST_SHOWN), reversed(search.agenda.pending), strict=False)
-        ]
-        priorities = {each: reader.priority(each) for each in [*best, *newest, *filter(None, [including])]}
+        newest = list(islice(reversed(search.agenda.pending), _NEWEST_SHOWN))
+        priorities = {each: reader.priority(each) for each in best + newest}
         options = sorted(priorities, key=priorities.__getitem__)
         tokens = np.zeros((len(options) + 1, columns.COLUMNS), np.float32)
         for row, option in zip(tokens, options, strict=False):

@@ -92,8 +92,8 @@ class Planner:
         payoffs, steps = routes @ self.worths, routes @ self._costs
         rates, made = payoffs / steps, firsts * self._costs
         rates_through = np.where(made @ routes.T > 0, rates, -np.inf)
-        best_routes, has_route = rates_through.argmax(1), rates_through.max(1) > -np.inf
-        by_rate = np.argsort(-rates_through.max(1), kind="stable")
+        best_routes, best_rates = rates_through.argmax(1), rates_through.max(1)
+        has_route, by_rate = best_rates > -np.inf, np.argsort(-best_rates, kind="stable")
 
         orders = (-rates, -payoffs) if wanted is None else (np.abs(payoffs - wanted), steps)
         begun_with, used = (_foremost(orders, most) for most in (_ROUTES_BEGUN_WITH, _ROUTES_USED))

@@ -65,7 +65,7 @@ class Scout:
                 seen = reasoner.agenda.offered
                 added = reasoner.step([lead.inference for lead in taken if self._follow(lead)]).added
                 self._note_unasked(added)
-                if episode.denials and any(map(self._worth, added)):
+                if self._has_arrived(added):
                     self.saw_all = True
                     return
                 offered = reasoner.agenda.since(seen)
@@ -77,6 +77,10 @@ class Scout:
         self._leads.add(offered, number)
         rounds_left = max(1, depth - number, (depth + _ROUNDS_FOR_LEFTOVERS - number) // 2)
         return self._leads.take(ceil(left / rounds_left))
+
+    def _has_arrived(self, added: list[Clause]) -> bool:
+        """Whether what a round brought leaves nothing to look for."""
+        return False
 
     def _follow(self, lead: Lead) -> bool:
         """Note what it concludes, and say whether the copy should make it."""
@@ -131,3 +135,6 @@ class GoalScout(Scout):
     ) -> list[Lead]:
         self._leads.add(self._relevance.among(offered, added, left // 2), number)
         return self._leads.take(min(left // 2, _WIDEST_ROUND))
+
+    def _has_arrived(self, added: list[Clause]) -> bool:
+        return any(map(self._worth, added))

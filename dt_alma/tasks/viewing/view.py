@@ -116,7 +116,7 @@ class Viewer:
             return
         maker = self._maker = self._maker._replace(step=len(episode.moves))
         added = [clause for move in moves for clause in move.change.added]
-        chosen = {clause for move in moves for clause in getattr(move.choice, "conclusions", ())}
+        chosen = {clause for move in moves for clause in move.conclusions}
         unasked = [clause for clause in added if clause not in chosen]
         if rules := [clause for clause in unasked if not clause.is_fact]:
             facts = [token.clause for token in self._beliefs if token.clause.is_fact]
@@ -173,7 +173,7 @@ def view_of(episode: Episode, including: Action = None) -> View:
 
 
 def most_engine_steps(episode: Episode) -> int:
-    """About the most that playing an episode can cost. A goal's scout may cost more, but goes out once."""
+    """About the most that playing an episode can cost. A goal's scout, and observations, can cost more."""
     return FIRST_LOOKS + FIRST_ALLOWANCE + episode.horizon * (LOOKS_A_STEP + 8)
 
 
